@@ -1,0 +1,7 @@
+//! The algorithms behind the solutions in `bins/`.
+//!
+//! The programs are the product; this library is their shared inside and promises no stable API.
+
+pub mod io;
+
+pub mod rng;

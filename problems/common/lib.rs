@@ -1,0 +1,5 @@
+//! What the problems' own programs share.
+
+pub mod generator;
+
+pub mod validator;
