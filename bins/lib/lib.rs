@@ -4,4 +4,6 @@
 
 pub mod io;
 
+pub mod matrix_shift;
+
 pub mod rng;
