@@ -2,6 +2,8 @@
 //!
 //! The programs are the product; this library is their shared inside and promises no stable API.
 
+pub mod cube;
+
 pub mod io;
 
 pub mod matrix_shift;
