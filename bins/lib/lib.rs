@@ -6,6 +6,7 @@ pub mod cube;
 
 pub mod io;
 
+pub mod light_up;
 pub mod matrix_shift;
 
 pub mod rng;

@@ -1,0 +1,105 @@
+//! Chooses what to branch on: the variable whose two values both lift the bound most.
+//!
+//! Segments come first. Ruling out one lamp hardly moves the relaxation, which shifts it to the next
+//! cell, whereas an unused segment forces all that cross it. Gains are measured by a few trial pivots,
+//! and predicted from earlier ones once there are enough (reliability branching).
+
+use super::relaxation::{Relaxation, WHOLE};
+use super::state::{Fact, State};
+use super::Deadline;
+
+/// A variable's gains are predicted once each of its values has been seen this often.
+const RELIABLE: f64 = 2.0;
+/// Trials end after this many in a row have found no better variable.
+const LOOKAHEAD: usize = 4;
+const TRIAL_PIVOTS: usize = 25;
+
+pub enum Choice {
+    /// Branch on the program's variable `index`. `estimates` are the objectives for false and true.
+    Branch { index: usize, estimates: [f64; 2] },
+    /// The opposite of this fact leads to no better solution.
+    Forced(Fact),
+}
+
+/// For each of the program's variables and each value: the sum of the gains seen, for each unit
+/// that the variable had to move, and their number.
+pub struct Gains(Vec<[(f64, f64); 2]>);
+
+impl Gains {
+    pub fn new(relaxation: &Relaxation) -> Self {
+        Self(vec![[(0.0, 0.0); 2]; relaxation.variables.len()])
+    }
+
+    pub fn record(&mut self, index: usize, value: bool, from: f64, gain: f64) {
+        let distance = if value { 1.0 - from } else { from };
+        let (sum, count) = &mut self.0[index][usize::from(value)];
+        *sum += gain.max(0.0) / distance.max(0.01);
+        *count += 1.0;
+    }
+
+    fn predict(&self, index: usize, from: f64, prior: f64) -> [f64; 2] {
+        let [down, up] =
+            self.0[index].map(|(sum, count)| if count > 0.0 { sum / count } else { prior });
+        [down * from, up * (1.0 - from)]
+    }
+
+    /// Chooses among the free variables that are fractional in `values`, the solution just found,
+    /// or else takes any free one. None if all are assigned.
+    pub fn choose(
+        &mut self,
+        relaxation: &mut Relaxation,
+        state: &mut State,
+        values: &[f64],
+        cutoff: usize,
+        deadline: Deadline,
+    ) -> Option<Choice> {
+        let (model, objective) = (state.model, relaxation.simplex.objective());
+        let score = |[down, up]: [f64; 2]| down.max(1e-3) * up.max(1e-3);
+        let mut candidates = Vec::new();
+        let mut fallback = None;
+        for (index, &variable) in relaxation.variables.iter().enumerate().rev() {
+            if model.is_cell(variable)
+                && model.clues_of[variable].is_empty()
+                && !candidates.is_empty()
+            {
+                continue;
+            }
+            if state.is_free(variable) {
+                fallback = Some(index);
+                if values[index].min(1.0 - values[index]) > WHOLE {
+                    let prior = 0.1 * (1 + model.cells_of[variable].len()) as f64;
+                    candidates.push((index, self.predict(index, values[index], prior)));
+                }
+            }
+        }
+        candidates.sort_by(|a, b| score(b.1).total_cmp(&score(a.1)));
+
+        let (mut best, mut best_score, mut failures) = ((fallback?, [0.0; 2]), 0.0, 0);
+        for (index, mut gains) in candidates {
+            if self.0[index].iter().any(|&(_, count)| count < RELIABLE) {
+                if failures >= LOOKAHEAD || deadline.has_passed() {
+                    continue;
+                }
+                failures += 1;
+                for value in [false, true] {
+                    let (mark, variable) = (state.mark(), relaxation.variables[index]);
+                    let holds = state.assume((variable, value));
+                    let estimate = holds.then(|| relaxation.estimate(state, cutoff, TRIAL_PIVOTS));
+                    state.undo(mark);
+                    let Some(estimate) = estimate.flatten() else {
+                        return Some(Choice::Forced((variable, !value)));
+                    };
+                    gains[usize::from(value)] = estimate - objective;
+                    self.record(index, value, values[index], estimate - objective);
+                }
+            }
+            if score(gains) > best_score {
+                (best, best_score, failures) = ((index, gains), score(gains), 0);
+            }
+        }
+        Some(Choice::Branch {
+            index: best.0,
+            estimates: best.1.map(|gain| objective + gain),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Puts the methods together: split into parts, and give each the cheapest method that settles it.
+
+use super::model::Variable;
+use super::part::{self, Part};
+use super::state::State;
+use super::{learn, probe, small, tree, Deadline, Methods, Outcome};
+use crate::rng::Rng;
+
+pub struct Solver<'a> {
+    pub state: State<'a>,
+    pub deadline: Deadline,
+    pub rng: Rng,
+    methods: Methods,
+    /// Scratch space for `part::split`.
+    seen: Vec<bool>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(state: State<'a>, methods: Methods, deadline: Deadline) -> Self {
+        let seen = vec![false; state.model.variables()];
+        Self {
+            state,
+            deadline,
+            rng: Rng::new(0),
+            methods,
+            seen,
+        }
+    }
+
+    pub fn split(&mut self, cells: &[Variable]) -> Vec<Part> {
+        part::split(&self.state, cells, &mut self.seen)
+    }
+
+    /// Seeks the fewest lamps on `cells`, those already placed included, if that is below `cutoff`.
+    /// No rule may link them to other free cells. Leaves the state as it was.
+    pub fn minimize(&mut self, cells: &[Variable], cutoff: usize, probe: bool) -> Outcome {
+        let mut total = Outcome::optimal(self.state.having(Some(true), cells).collect());
+        for part in self.split(cells) {
+            if total.lower < cutoff {
+                total.add(self.minimize_part(&part, cutoff - total.lower, probe));
+            }
+        }
+        total.lamps = total
+            .lamps
+            .filter(|lamps| lamps.len() < cutoff && total.lower < cutoff);
+        total
+    }
+
+    /// Like `minimize`, for a part just split off.
+    pub fn minimize_part(&mut self, part: &Part, cutoff: usize, probe: bool) -> Outcome {
+        if let Some(outcome) = small::minimize(&self.state, part, cutoff, self.methods.small_nodes)
+        {
+            return outcome;
+        }
+        let mark = self.state.mark();
+        let outcome = if probe
+            && self.methods.probing
+            && !probe::rule_out_conflicts(&mut self.state, part, self.deadline)
+        {
+            Outcome::none_below(cutoff)
+        } else if self.state.mark() > mark {
+            self.minimize(&part.cells, cutoff, false)
+        } else {
+            self.minimize_hard_part(part, cutoff)
+        };
+        self.state.undo(mark);
+        outcome
+    }
+
+    /// Finds a first solution, and then seeks a better one. May leave facts in the state.
+    fn minimize_hard_part(&mut self, part: &Part, cutoff: usize) -> Outcome {
+        let mut first = Outcome::none_below(0);
+        if self.methods.learning {
+            let mut wishes = part.cells.clone();
+            wishes.sort_by_key(|&cell| self.state.reach(cell));
+            first = learn::any_solution(&mut self.state, part, &wishes, self.deadline);
+        }
+        let lamps = first.lamps.filter(|lamps| lamps.len() < cutoff);
+        let cutoff = lamps.as_ref().map_or(cutoff, Vec::len);
+        if first.lower >= cutoff {
+            return Outcome::none_below(cutoff);
+        }
+        let mark = self.state.mark();
+        if self.methods.probing && !probe::rule_out_by_count(&mut self.state, part, cutoff) {
+            return Outcome {
+                lower: cutoff,
+                lamps,
+            };
+        }
+        let by_count = probe::count_bound(&self.state, part);
+        if self.state.having(None, &part.cells).count() < part.cells.len() {
+            self.state.undo(mark);
+        }
+        let better = tree::minimize(self, part, cutoff.min(part.cells.len() + 1));
+        let lower = if better.lower > part.cells.len() {
+            cutoff
+        } else {
+            better.lower.max(by_count)
+        };
+        Outcome {
+            lower,
+            lamps: better.lamps.or(lamps),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The methods against brute force and against each other.
+
+use super::board::{Board, Square};
+use super::{solve, solve_with, Answer, Deadline, Methods};
+use crate::rng::Rng;
+
+/// Branch and cut alone, then with each other method in turn, then as shipped.
+const MIXES: [Methods; 5] = [
+    Methods {
+        small_nodes: 0,
+        probing: false,
+        learning: false,
+    },
+    Methods {
+        small_nodes: usize::MAX,
+        probing: false,
+        learning: false,
+    },
+    Methods {
+        small_nodes: 0,
+        probing: true,
+        learning: false,
+    },
+    Methods {
+        small_nodes: 0,
+        probing: false,
+        learning: true,
+    },
+    Methods::ALL,
+];
+
+/// The empty places that a lamp at `place` lights, itself included.
+fn lit_from(board: &Board, place: usize) -> Vec<usize> {
+    let mut lit = vec![place];
+    for (down, right) in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
+        let (mut row, mut column) = (place / board.columns, place % board.columns);
+        loop {
+            (row, column) = (
+                row.wrapping_add_signed(down),
+                column.wrapping_add_signed(right),
+            );
+            if row >= board.rows
+                || column >= board.columns
+                || board.squares[row * board.columns + column] != Square::Empty
+            {
+                break;
+            }
+            lit.push(row * board.columns + column);
+        }
+    }
+    lit
+}
+
+/// A board whose clues come from a random lighting; in a third of them, one clue is then redrawn.
+fn random_board(rng: &mut Rng, sides: std::ops::Range<usize>) -> Board {
+    let mut side = || sides.start + rng.below(sides.len());
+    let mut board = Board::empty(side(), side());
+    let (density, numbered) = (
+        [0.05, 0.1, 0.2, 0.3][rng.below(4)],
+        [0.0, 0.2, 0.5, 1.0][rng.below(4)],
+    );
+    let mut places: Vec<usize> = (0..board.squares.len()).collect();
+    rng.shuffle(&mut places);
+    let (walls, cells): (Vec<usize>, Vec<usize>) = places.iter().partition(|_| rng.chance(density));
+    walls
+        .iter()
+        .for_each(|&wall| board.squares[wall] = Square::Wall(None));
+    let (mut lamps, mut lit) = (Vec::new(), Vec::new());
+    for cell in cells {
+        if !lit.contains(&cell) {
+            lamps.push(cell);
+            lit.extend(lit_from(&board, cell));
+        }
+    }
+    for &wall in &walls {
+        let number = board
+            .beside(wall)
+            .filter(|side| lamps.contains(side))
+            .count() as u8;
+        board.squares[wall] = Square::Wall(rng.chance(numbered).then_some(number));
+    }
+    if let Some(&wall) = walls.first().filter(|_| rng.below(3) == 0) {
+        board.squares[wall] = Square::Wall(Some(rng.below(4) as u8));
+    }
+    board
+}
+
+/// Tries every way to light the first dark cell of `dark` with a lamp on one of `allowed`.
+fn brute_force(
+    board: &Board,
+    lamps: &mut Vec<usize>,
+    dark: u64,
+    mut allowed: u64,
+) -> Option<usize> {
+    if dark == 0 {
+        return board.is_solved_by(lamps).then_some(lamps.len());
+    }
+    let mut counts = Vec::new();
+    for lamp in lit_from(board, dark.trailing_zeros() as usize) {
+        if (dark & allowed) >> lamp & 1 == 1 {
+            allowed ^= 1 << lamp;
+            let lit: u64 = lit_from(board, lamp).iter().map(|place| 1 << place).sum();
+            lamps.push(lamp);
+            counts.extend(brute_force(board, lamps, dark & !lit, allowed));
+            lamps.pop();
+        }
+    }
+    counts.into_iter().min()
+}
+
+fn count(answer: Answer) -> Option<usize> {
+    match answer {
+        Answer::Minimum(lamps) => Some(lamps.len()),
+        Answer::NoSolution => None,
+        Answer::Unfinished { .. } => panic!("unfinished without a time limit"),
+    }
+}
+
+/// A quarter turn, or else a mirror image.
+fn moved(board: &Board, turn: bool) -> Board {
+    let mut image = Board::empty(board.columns, board.rows);
+    for (place, &square) in board.squares.iter().enumerate() {
+        let (row, column) = (place / board.columns, place % board.columns);
+        image.squares[column * board.rows + if turn { board.rows - 1 - row } else { row }] = square;
+    }
+    image
+}
+
+#[test]
+fn every_method_agrees_with_brute_force() {
+    let mut unsolvable = 0;
+    for seed in 0..4000 {
+        let board = random_board(&mut Rng::new(seed), if seed % 2 == 0 { 1..7 } else { 5..7 });
+        let cells = (0..board.squares.len()).filter(|&place| board.squares[place] == Square::Empty);
+        let expected = brute_force(
+            &board,
+            &mut Vec::new(),
+            cells.map(|place| 1 << place).sum(),
+            u64::MAX,
+        );
+        unsolvable += usize::from(expected.is_none());
+        for methods in MIXES {
+            let answer = solve_with(&board, methods, Deadline(None));
+            assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
+        }
+    }
+    assert!((200..2000).contains(&unsolvable), "{unsolvable} unsolvable");
+}
+
+#[test]
+fn the_methods_agree_on_larger_boards_however_they_are_turned() {
+    for seed in 0..200 {
+        let mut board = random_board(&mut Rng::new(seed), 8..17);
+        let expected = count(solve(&board, None));
+        for (step, methods) in MIXES.into_iter().enumerate() {
+            board = moved(&board, step != 2);
+            let small_nodes = methods.small_nodes.min(100_000);
+            let answer = solve_with(
+                &board,
+                Methods {
+                    small_nodes,
+                    ..methods
+                },
+                Deadline(None),
+            );
+            assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
+        }
+    }
+}
+
+#[test]
+fn bounds_hold_wherever_time_runs_out() {
+    let mut unfinished = 0;
+    for seed in 0..150 {
+        let board = random_board(&mut Rng::new(seed), 12..19);
+        let minimum = count(solve(&board, None));
+        match solve(
+            &board,
+            Some(std::time::Duration::from_micros(seed % 5 * seed * 10)),
+        ) {
+            Answer::Unfinished { lower, best } => {
+                unfinished += 1;
+                assert!(lower <= minimum.unwrap_or(usize::MAX), "seed {seed}");
+                assert!(
+                    best.map_or(true, |best| minimum
+                        .is_some_and(|least| least <= best.len())),
+                    "seed {seed}"
+                );
+            }
+            answer => assert_eq!(count(answer), minimum, "seed {seed}"),
+        }
+    }
+    assert!(unfinished > 0);
+}
+
+#[test]
+fn the_rules_reject_each_kind_of_fault() {
+    let mut board = Board::empty(2, 3);
+    board.squares[1] = Square::Wall(None);
+    assert!(board.is_solved_by(&[0, 5]));
+    for lamps in [&[0, 2][..], &[0, 3, 2], &[0, 5, 1], &[0, 5, 5]] {
+        assert!(!board.is_solved_by(lamps), "{lamps:?}");
+    }
+    for number in 0..=4 {
+        board.squares[1] = Square::Wall(Some(number));
+        assert_eq!(board.is_solved_by(&[0, 5]), number == 1);
+    }
+}
