@@ -4,15 +4,15 @@
 //! cell, whereas an unused segment forces all that cross it. Gains are measured by a few trial pivots,
 //! and predicted from earlier ones once there are enough (reliability branching).
 
-use super::relaxation::{Relaxation, WHOLE};
+use super::relaxation::{is_fraction, Relaxation};
 use super::state::{Fact, State};
 use super::Deadline;
 
 /// A variable's gains are predicted once each of its values has been seen this often.
-const RELIABLE: f64 = 2.0;
+const RELIABLE: f64 = 4.0;
 /// Trials end after this many in a row have found no better variable.
 const LOOKAHEAD: usize = 4;
-const TRIAL_PIVOTS: usize = 25;
+const TRIAL_PIVOTS: usize = 15;
 
 pub enum Choice {
     /// Branch on the program's variable `index`. `estimates` are the objectives for false and true.
@@ -23,23 +23,30 @@ pub enum Choice {
 
 /// For each of the program's variables and each value: the sum of the gains seen, for each unit
 /// that the variable had to move, and their number.
-pub struct Gains(Vec<[(f64, f64); 2]>);
+pub struct Gains {
+    seen: Vec<[(f64, f64); 2]>,
+    /// Whether to measure gains that are not yet reliable.
+    pub by_trial: bool,
+}
 
 impl Gains {
     pub fn new(relaxation: &Relaxation) -> Self {
-        Self(vec![[(0.0, 0.0); 2]; relaxation.variables.len()])
+        Self {
+            seen: vec![[(0.0, 0.0); 2]; relaxation.variables.len()],
+            by_trial: false,
+        }
     }
 
     pub fn record(&mut self, index: usize, value: bool, from: f64, gain: f64) {
         let distance = if value { 1.0 - from } else { from };
-        let (sum, count) = &mut self.0[index][usize::from(value)];
+        let (sum, count) = &mut self.seen[index][usize::from(value)];
         *sum += gain.max(0.0) / distance.max(0.01);
         *count += 1.0;
     }
 
     fn predict(&self, index: usize, from: f64, prior: f64) -> [f64; 2] {
         let [down, up] =
-            self.0[index].map(|(sum, count)| if count > 0.0 { sum / count } else { prior });
+            self.seen[index].map(|(sum, count)| if count > 0.0 { sum / count } else { prior });
         [down * from, up * (1.0 - from)]
     }
 
@@ -66,8 +73,9 @@ impl Gains {
             }
             if state.is_free(variable) {
                 fallback = Some(index);
-                if values[index].min(1.0 - values[index]) > WHOLE {
-                    let prior = 0.1 * (1 + model.cells_of[variable].len()) as f64;
+                if is_fraction(&values[index]) {
+                    // Hopeful, so that untried variables get their turn, long segments first.
+                    let prior = 1.0 + 0.2 * model.cells_of[variable].len() as f64;
                     candidates.push((index, self.predict(index, values[index], prior)));
                 }
             }
@@ -76,7 +84,7 @@ impl Gains {
 
         let (mut best, mut best_score, mut failures) = ((fallback?, [0.0; 2]), 0.0, 0);
         for (index, mut gains) in candidates {
-            if self.0[index].iter().any(|&(_, count)| count < RELIABLE) {
+            if self.by_trial && self.seen[index].iter().any(|&(_, count)| count < RELIABLE) {
                 if failures >= LOOKAHEAD || deadline.has_passed() {
                     continue;
                 }

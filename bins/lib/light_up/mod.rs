@@ -10,6 +10,7 @@
 
 pub mod board;
 mod branching;
+mod cliques;
 pub mod input;
 mod learn;
 mod lists;

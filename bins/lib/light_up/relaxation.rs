@@ -6,15 +6,17 @@
 
 use super::lp::certificate::Certificate;
 use super::lp::simplex::{Simplex, Status};
-use super::lp::{zero_half, Row};
+use super::lp::{self, zero_half, Row};
 use super::model::Variable;
 use super::part::Part;
 use super::state::State;
-use super::Deadline;
+use super::{cliques, Deadline};
 use crate::rng::Rng;
 
-/// A value this close to 0 or 1 counts as whole.
-pub const WHOLE: f64 = 1e-4;
+/// Whether a value of the program is clearly not a whole number.
+pub fn is_fraction(value: &f64) -> bool {
+    (1e-4..1.0 - 1e-4).contains(&(value - f64::from(*value as i32)))
+}
 
 pub struct Relaxation {
     /// The model's variable behind each of the program's, in order: cells, then segments.
@@ -136,8 +138,11 @@ impl Relaxation {
     }
 
     /// Swaps the cuts that no longer bind for some that the present solution violates, if any.
-    pub fn add_cuts(&mut self, rng: &mut Rng) -> bool {
-        let cuts = zero_half::separate(&self.simplex, 20 + self.rules / 10, rng);
+    pub fn add_cuts(&mut self, state: &mut State, rng: &mut Rng) -> bool {
+        let (most, values) = (20 + self.rules / 10, self.simplex.values());
+        let mut cuts = zero_half::separate(&self.simplex, 3 * most, rng);
+        cuts.extend(cliques::separate(state, &self.variables, &values));
+        let cuts = lp::deepest(cuts, &values, most);
         let found = !cuts.is_empty();
         self.simplex.change_rows(self.rules, cuts);
         found

@@ -10,6 +10,8 @@ pub struct Solver<'a> {
     pub state: State<'a>,
     pub deadline: Deadline,
     pub rng: Rng,
+    /// Set while a good solution is wanted rather than a proof: searches then stop early.
+    pub is_hasty: bool,
     methods: Methods,
     /// Scratch space for `part::split`.
     seen: Vec<bool>,
@@ -22,6 +24,7 @@ impl<'a> Solver<'a> {
             state,
             deadline,
             rng: Rng::new(0),
+            is_hasty: false,
             methods,
             seen,
         }
@@ -88,9 +91,11 @@ impl<'a> Solver<'a> {
             };
         }
         let by_count = probe::count_bound(&self.state, part);
+        // The tree needs every cell free, so those facts stay only if they are all about segments.
         if self.state.having(None, &part.cells).count() < part.cells.len() {
             self.state.undo(mark);
         }
+        // The relaxation's own cutoff is kept within reach; a bound beyond it means no solution.
         let better = tree::minimize(self, part, cutoff.min(part.cells.len() + 1));
         let lower = if better.lower > part.cells.len() {
             cutoff

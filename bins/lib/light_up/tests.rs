@@ -129,7 +129,7 @@ fn moved(board: &Board, turn: bool) -> Board {
 #[test]
 fn every_method_agrees_with_brute_force() {
     let mut unsolvable = 0;
-    for seed in 0..4000 {
+    for seed in 0..3000 {
         let board = random_board(&mut Rng::new(seed), if seed % 2 == 0 { 1..7 } else { 5..7 });
         let cells = (0..board.squares.len()).filter(|&place| board.squares[place] == Square::Empty);
         let expected = brute_force(

@@ -1,8 +1,9 @@
 //! Branch and cut: the minimum of a large part, proven by its linear relaxation.
 //!
-//! The root is tightened with cuts. Then the search takes the open node with the least bound and
-//! dives from it, which finds solutions on the way. Nodes are dropped only on an exact certificate,
-//! and solutions are accepted only from the rules' own propagation.
+//! The search takes the open node with the least bound and dives from it, which finds solutions on
+//! the way. Some parts yield to a few branches and others only to many cuts, so the two take turns
+//! with growing budgets until the cuts stall. Nodes are dropped only on an exact certificate, and
+//! solutions are accepted only from the rules' own propagation.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,21 +12,27 @@ use super::branching::{Choice, Gains};
 use super::lp::simplex::Basis;
 use super::model::Variable;
 use super::part::Part;
-use super::relaxation::{Relaxation, WHOLE};
+use super::relaxation::{is_fraction, Relaxation};
 use super::solver::Solver;
 use super::state::Fact;
-use super::Outcome;
+use super::{learn, Outcome};
 
 /// Once the queue holds about this much, new nodes are searched depth first.
 const QUEUE_BYTES: usize = 32 << 20;
 
-/// Cutting stops once three rounds together lift the bound by less than this.
-const STALL: f64 = 0.05;
-const MAX_CUT_ROUNDS: usize = 50;
+/// Parts up to this size are first searched without cuts.
+const UNCUT_CELLS: usize = 250;
+/// A turn at searching may take as many pivots as all before it, and this many more.
+const LEAST_PIVOTS: usize = 1000;
+/// Cuts have stalled once three rounds together lift the bound by less than this.
+const STALL: f64 = 0.03;
+const ROUNDS_PER_POLISH: usize = 6;
+const NODES_PER_ROUNDING: usize = 4;
 
 #[derive(Default)]
 struct Node {
-    /// What holds here beyond the root.
+    /// The node is the state at `mark`, with `facts` added.
+    mark: usize,
     facts: Vec<Fact>,
     /// No solution here has fewer lamps.
     lower: usize,
@@ -48,7 +55,7 @@ struct Tree<'a, 'b> {
     cutoff: usize,
     /// Open nodes by their estimated objective, then newest first.
     queue: BTreeMap<(u64, Reverse<usize>), Node>,
-    /// Open nodes that go before the queue's, last first.
+    /// Children of the current path, which go before the queue's nodes, last first.
     stack: Vec<Node>,
     nodes: usize,
 }
@@ -69,15 +76,7 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
         stack: Vec::new(),
         nodes: 0,
     };
-    if let Some(lower) = tree.cut_root() {
-        tree.stack.push(Node {
-            lower,
-            ..Node::default()
-        });
-        tree.search();
-    }
-    let open = tree.stack.iter().chain(tree.queue.values());
-    let lower = open.map(|node| node.lower).fold(tree.cutoff, usize::min);
+    let lower = tree.take_turns();
     tree.solver.state.undo(root);
     Outcome {
         lower,
@@ -86,38 +85,116 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
 }
 
 impl Tree<'_, '_> {
-    /// Adds cuts while they lift the bound. Returns that bound, unless it reaches the cutoff.
-    fn cut_root(&mut self) -> Option<usize> {
-        let mut objectives = Vec::new();
+    /// Cuts and searches in turn. Returns the bound proven, which is the cutoff if all went well.
+    fn take_turns(&mut self) -> usize {
+        let (mut proven, mut turn) = (0, usize::from(self.part.cells.len() > UNCUT_CELLS));
+        while let Some((lower, has_stalled)) = self.cut_root(turn > 0) {
+            let (basis, pivots) = (
+                self.relaxation.simplex.basis(),
+                self.relaxation.simplex.pivots,
+            );
+            self.stack.push(Node {
+                mark: self.root,
+                lower: lower.max(proven),
+                ..Node::default()
+            });
+            let is_hasty = self.solver.is_hasty;
+            self.gains.by_trial = !is_hasty && (has_stalled || turn > 1);
+            self.search(if has_stalled && !is_hasty {
+                usize::MAX
+            } else {
+                2 * pivots + LEAST_PIVOTS
+            });
+
+            let open = self
+                .stack
+                .drain(..)
+                .chain(std::mem::take(&mut self.queue).into_values());
+            proven = open.map(|node| node.lower).fold(self.cutoff, usize::min);
+            if proven == self.cutoff || is_hasty || self.solver.deadline.has_passed() {
+                return proven;
+            }
+            self.solver.state.undo(self.root);
+            self.relaxation.simplex.set_basis(&basis);
+            turn += 1;
+        }
+        self.cutoff
+    }
+
+    /// Solves the root and, with `cut`, adds cuts until the pivots so far have doubled. Returns the
+    /// bound, unless it reaches the cutoff, and whether the cuts have stalled.
+    fn cut_root(&mut self, cut: bool) -> Option<(usize, bool)> {
+        let (mut objectives, mut last_pivot) = (Vec::new(), None);
+        let deadline = self.solver.deadline;
         loop {
-            let deadline = self.solver.deadline;
             let lower = self
                 .relaxation
                 .solve(&self.solver.state, self.cutoff, deadline)?
                 .lower();
-            let objective = self.relaxation.simplex.objective();
+            let simplex = &self.relaxation.simplex;
+            let (values, objective, pivots) =
+                (simplex.values(), simplex.objective(), simplex.pivots);
+            self.round(&values)?;
+            if (objectives.len() + 1) % ROUNDS_PER_POLISH == 0 && lower < self.cutoff {
+                self.polish(&values);
+            }
+            (lower < self.cutoff).then_some(())?;
+            if !cut || deadline.has_passed() {
+                return Some((lower, false));
+            }
             let has_stalled = objectives
                 .iter()
                 .rev()
                 .nth(2)
                 .is_some_and(|old| objective - old < STALL);
             objectives.push(objective);
-            if has_stalled || deadline.has_passed() || objectives.len() > MAX_CUT_ROUNDS {
+            if has_stalled || pivots > *last_pivot.get_or_insert(2 * pivots) {
                 self.relaxation.drop_loose_cuts();
-                return Some(lower);
+                return Some((lower, has_stalled));
             }
-            if !self.relaxation.add_cuts(&mut self.solver.rng) {
-                return Some(lower);
+            if !self
+                .relaxation
+                .add_cuts(&mut self.solver.state, &mut self.solver.rng)
+            {
+                return Some((lower, true));
             }
         }
     }
 
-    fn search(&mut self) {
-        while !self.solver.deadline.has_passed() {
+    /// Keeps what the best solution and `values` agree on, and searches the rest briefly. That rest
+    /// tends to fall into small parts, whose improvements add up.
+    fn polish(&mut self, values: &[f64]) {
+        let Some(best) = self.best.as_ref().filter(|_| !self.solver.is_hasty) else {
+            return;
+        };
+        let (state, mark) = (&mut self.solver.state, self.root);
+        let agreed = best
+            .iter()
+            .filter(|&&cell| values[self.part.index(cell)] > 0.6);
+        let agreed: Vec<Variable> = agreed.copied().collect();
+        if 3 * agreed.len() >= best.len()
+            && agreed.into_iter().all(|cell| state.assume((cell, true)))
+        {
+            self.solver.is_hasty = true;
+            if let Some(lamps) = self
+                .solver
+                .minimize(&self.part.cells, self.cutoff, false)
+                .lamps
+            {
+                self.cutoff = lamps.len();
+                self.best = Some(lamps);
+            }
+            self.solver.is_hasty = false;
+        }
+        self.solver.state.undo(mark);
+    }
+
+    fn search(&mut self, last_pivot: usize) {
+        while self.relaxation.simplex.pivots < last_pivot && !self.solver.deadline.has_passed() {
             let Some(node) = self.stack.pop().or_else(|| Some(self.queue.pop_first()?.1)) else {
                 return;
             };
-            self.solver.state.undo(self.root);
+            self.solver.state.undo(node.mark);
             if node.lower < self.cutoff
                 && node
                     .facts
@@ -158,7 +235,9 @@ impl Tree<'_, '_> {
                 .all(|fact| state.assume(fact))
                 .then_some(())?;
 
-            self.round(&values);
+            if self.nodes % NODES_PER_ROUNDING == 0 || !values.iter().any(is_fraction) {
+                self.round(&values)?;
+            }
             (node.lower < self.cutoff).then_some(())?;
             if self.settle_side_parts(&values)? {
                 continue;
@@ -166,20 +245,19 @@ impl Tree<'_, '_> {
             let state = &mut self.solver.state;
             match self
                 .gains
-                .choose(&mut self.relaxation, state, &values, self.cutoff, deadline)?
+                .choose(&mut self.relaxation, state, &values, self.cutoff, deadline)
             {
-                Choice::Forced(fact) => state.assume(fact).then_some(())?,
-                Choice::Branch { index, estimates } => {
+                None => return self.round(&values),
+                Some(Choice::Forced(fact)) => state.assume(fact).then_some(())?,
+                Some(Choice::Branch { index, estimates }) => {
                     let first = estimates[1] <= estimates[0];
                     for value in [!first, first] {
-                        let mut facts: Vec<Fact> = self.solver.state.since(self.root).collect();
-                        facts.push((self.relaxation.variables[index], value));
-                        let branch = Some((index, value, values[index], objective));
                         let child = Node {
-                            facts,
+                            mark: self.solver.state.mark(),
+                            facts: vec![(self.relaxation.variables[index], value)],
                             lower: node.lower,
                             basis: Vec::new(),
-                            branch,
+                            branch: Some((index, value, values[index], objective)),
                         };
                         self.open(child, estimates[usize::from(value)], value == first);
                     }
@@ -190,36 +268,36 @@ impl Tree<'_, '_> {
     }
 
     fn open(&mut self, mut node: Node, estimate: f64, dive: bool) {
-        let node_bytes = 16 * self.relaxation.simplex.bounds.len() + 128;
+        let node_bytes = 16 * self.relaxation.simplex.bounds.len() + 256;
         if dive || self.queue.len() * node_bytes > QUEUE_BYTES {
             self.stack.push(node);
         } else {
+            node.mark = self.root;
+            node.facts.splice(..0, self.solver.state.since(self.root));
             node.basis = self.relaxation.simplex.basis();
             self.queue
                 .insert(((estimate * 1e4) as u64, Reverse(self.nodes)), node);
         }
     }
 
-    /// Keeps the solution that `values` stand for, if they are whole and the rules agree.
-    fn round(&mut self, values: &[f64]) {
+    /// Completes the node to a solution that follows `values` where it can, and keeps it if it is
+    /// the best so far. None if the node has no solution.
+    fn round(&mut self, values: &[f64]) -> Option<()> {
         let (state, cells) = (&mut self.solver.state, &self.part.cells);
-        let mark = state.mark();
-        let is_whole = |(&cell, &value): (&Variable, &f64)| {
-            value.min(1.0 - value) <= WHOLE || !state.is_free(cell)
-        };
-        if cells.iter().zip(values).all(is_whole)
-            && cells
-                .iter()
-                .zip(values)
-                .all(|(&cell, &value)| !state.is_free(cell) || state.assume((cell, value > 0.5)))
-        {
-            let lamps = self.part.lamps(state);
-            if lamps.len() < self.cutoff {
-                self.cutoff = lamps.len();
-                self.best = Some(lamps);
-            }
+        let mut order: Vec<(u32, Variable)> = cells
+            .iter()
+            .zip(values)
+            .map(|(&cell, value)| ((value * 1e3) as u32, cell))
+            .collect();
+        order.retain(|&(_, cell)| state.is_free(cell));
+        order.sort_by_key(|&(value, _)| value);
+        let wishes: Vec<Variable> = order.into_iter().map(|(_, cell)| cell).collect();
+        let outcome = learn::any_solution(state, self.part, &wishes, self.solver.deadline);
+        if let Some(lamps) = outcome.lamps.filter(|lamps| lamps.len() < self.cutoff) {
+            self.cutoff = lamps.len();
+            self.best = Some(lamps);
         }
-        state.undo(mark);
+        (outcome.lower < self.cutoff).then_some(())
     }
 
     /// Where the node has fallen apart, solves all but the largest part on their own, so that their
@@ -228,8 +306,7 @@ impl Tree<'_, '_> {
     fn settle_side_parts(&mut self, values: &[f64]) -> Option<bool> {
         let mut parts = self.solver.split(&self.part.cells);
         parts.pop();
-        let is_fractional =
-            |&cell: &Variable| (WHOLE..1.0 - WHOLE).contains(&values[self.part.index(cell)]);
+        let is_fractional = |&cell: &Variable| is_fraction(&values[self.part.index(cell)]);
         let mut changed = false;
         for side in parts
             .iter()

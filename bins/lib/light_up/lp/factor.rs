@@ -3,7 +3,8 @@
 //! Basis columns are known by their *slot*, their index in pivot order. Replacing a column retires
 //! its slot and opens a new one at the end. So updates only append, and can be taken back at no cost.
 
-use super::{add_multiple, dot, gather, transpose, Matrix, TINY};
+use super::vector::{Entry, Vector, TINY};
+use super::{add_multiple, transpose, Matrix};
 
 /// A pivot is at least this share of its column's largest entry, for stability.
 const PIVOT_THRESHOLD: f64 = 0.1;
@@ -15,8 +16,6 @@ pub struct Factors {
     /// The multipliers of the elimination, by the slot of their pivot, and transposed.
     lower_columns: Matrix,
     lower_rows: Matrix,
-    /// The slots whose lists in those two are not empty.
-    lower_slots: [Vec<usize>; 2],
     /// U without its diagonal. Updates add columns; the rows are those of the first factorization.
     upper_columns: Matrix,
     upper_rows: Matrix,
@@ -27,16 +26,17 @@ pub struct Factors {
     /// For each update, the slot that it retired and that slot's reciprocal.
     retired: Vec<(usize, f64)>,
     /// Halfway results of the latest solves, which are what an update needs.
-    pending_row: Vec<(u32, f64)>,
-    pending_column: Vec<(u32, f64)>,
-    work: Vec<f64>,
+    pending_row: Vec<Entry>,
+    pending_column: Vec<Entry>,
+    row_work: Vector<1>,
+    column_work: Vector<2>,
     active: Active,
 }
 
 /// The submatrix that is still to be eliminated. It is kept only to reuse its allocations.
 #[derive(Default)]
 struct Active {
-    rows: Vec<Vec<(u32, f64)>>,
+    rows: Vec<Vec<Entry>>,
     /// The rows in which each column has an entry.
     columns: Vec<Vec<usize>>,
     /// Columns by their number of entries, the last list for all long ones. May be out of date.
@@ -159,8 +159,7 @@ impl Factors {
     pub fn factorize(&mut self, basis: &Matrix) -> Option<Vec<usize>> {
         let size = basis.count();
         self.active.load(basis);
-        self.work.clear();
-        self.work.resize(size, 0.0);
+        let mut work = vec![0.0; size];
         self.slot_of_row.resize(size, 0);
         self.row_of_slot.clear();
         self.reciprocals.clear();
@@ -179,7 +178,7 @@ impl Factors {
             self.reciprocals.push(
                 1.0 / self
                     .active
-                    .eliminate((row, column), lower, upper, &mut self.work),
+                    .eliminate((row, column), lower, upper, &mut work),
             );
             (self.slot_of_row[row], slot_of_column[column]) = (slot, slot);
             self.row_of_slot.push(row as u32);
@@ -196,8 +195,6 @@ impl Factors {
         }
         self.lower_rows = transpose(&self.lower_columns, size);
         self.upper_columns = transpose(&self.upper_rows, size);
-        self.lower_slots = [&self.lower_columns, &self.lower_rows]
-            .map(|matrix| (0..size).filter(|&slot| !matrix[slot].is_empty()).collect());
         Some(order)
     }
 
@@ -205,74 +202,79 @@ impl Factors {
         self.retired.len()
     }
 
-    /// Solves `basis * result = column`, from entries by row to values by slot. With `entering`,
-    /// prepares to bring that column into the basis.
-    pub fn solve(&mut self, column: &[(u32, f64)], entering: bool, result: &mut Vec<f64>) {
-        result.clear();
-        result.resize(self.reciprocals.len(), 0.0);
-        let result = &mut result[..];
-        for &(row, value) in column {
-            result[self.slot_of_row[row as usize]] = value;
-        }
-        for &slot in &self.lower_slots[0] {
-            let value = result[slot];
-            if value.abs() > TINY {
-                add_multiple(result, -value, &self.lower_columns[slot]);
+    /// Solves `basis * x = column` for two columns at once, given by row, and tells `found` each
+    /// slot where either has a nonzero. Prepares to bring the first column into the basis.
+    #[inline]
+    pub fn solve(&mut self, columns: [&[Entry]; 2], mut found: impl FnMut(usize, [f64; 2])) {
+        let work = &mut self.column_work;
+        work.reserve(self.reciprocals.len());
+        for (column, lane) in columns.into_iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
+            for &(row, value) in column {
+                work.add_multiple(lane, &[(self.slot_of_row[row as usize] as u32, value)]);
             }
         }
-        for (update, &(slot, _)) in self.retired.iter().enumerate() {
-            result[self.slot_of_row.len() + update] = dot(&self.new_rows[update], result);
-            result[slot] = 0.0;
-        }
-        if entering {
-            gather(result, &mut self.pending_column);
-        }
-        for slot in (0..result.len()).rev() {
-            let value = result[slot] * self.reciprocals[slot];
-            result[slot] = value;
-            if value.abs() > TINY {
-                add_multiple(result, -value, &self.upper_columns[slot]);
+        self.pending_column.clear();
+        work.sweep_up(|work, slot, values| {
+            work.add_multiple(values.map(|value| -value), &self.lower_columns[slot]);
+            if values[0].abs() > TINY && self.reciprocals[slot] != 0.0 {
+                self.pending_column.push((slot as u32, values[0]));
+            }
+            Some(values)
+        });
+        for update in 0..self.retired.len() {
+            let (slot, values) = (
+                self.slot_of_row.len() + update,
+                work.dot(&self.new_rows[update]),
+            );
+            work.add_multiple(values, &[(slot as u32, 1.0)]);
+            if values[0].abs() > TINY {
+                self.pending_column.push((slot as u32, values[0]));
             }
         }
+        work.sweep_down(|work, slot, values| {
+            if self.reciprocals[slot] != 0.0 {
+                let values = values.map(|value| value * self.reciprocals[slot]);
+                work.add_multiple(values.map(|value| -value), &self.upper_columns[slot]);
+                found(slot, values);
+            }
+            None
+        });
     }
 
     /// Solves `result * basis = row`, from entries by slot to entries by row. For a unit row, this
     /// prepares to take that slot's column out of the basis.
-    pub fn solve_transposed(&mut self, row: &[(u32, f64)], result: &mut Vec<(u32, f64)>) {
-        let size = self.slot_of_row.len();
-        self.work.clear();
-        self.work.resize(self.reciprocals.len(), 0.0);
-        let work = &mut self.work[..];
-        add_multiple(work, 1.0, row);
-        let first = row.first().map_or(0, |entry| entry.0 as usize);
-        for slot in first..size {
-            let value = work[slot] * self.reciprocals[slot];
-            work[slot] = value;
+    pub fn solve_transposed(&mut self, row: &[Entry], result: &mut Vec<Entry>) {
+        let (size, work) = (self.slot_of_row.len(), &mut self.row_work);
+        work.reserve(self.reciprocals.len());
+        work.add_multiple([1.0], row);
+        self.pending_row.clear();
+        work.sweep_up(|work, slot, [value]| {
+            if slot >= size {
+                return Some([value]);
+            }
+            let value = Some(value * self.reciprocals[slot]).filter(|&value| value != 0.0)?;
+            work.add_multiple([-value], &self.upper_rows[slot]);
+            self.pending_row.push((slot as u32, value));
+            Some([value])
+        });
+        for slot in (size..self.reciprocals.len()).filter(|&slot| self.reciprocals[slot] != 0.0) {
+            let ([old], [sum]) = (work.get(slot), work.dot(&self.upper_columns[slot]));
+            let value = (old - sum) * self.reciprocals[slot];
             if value.abs() > TINY {
-                add_multiple(work, -value, &self.upper_rows[slot]);
+                work.add_multiple([value - old], &[(slot as u32, 1.0)]);
+                self.pending_row.push((slot as u32, value));
             }
         }
-        for slot in size.max(first)..work.len() {
-            work[slot] =
-                (work[slot] - dot(&self.upper_columns[slot], work)) * self.reciprocals[slot];
-        }
-        gather(work, &mut self.pending_row);
-        for update in (0..self.retired.len()).rev() {
-            let value = work[size + update];
-            if value.abs() > TINY {
-                add_multiple(work, value, &self.new_rows[update]);
+        result.clear();
+        work.sweep_down(|work, slot, [value]| {
+            if slot >= size {
+                work.add_multiple([value], &self.new_rows[slot - size]);
+            } else {
+                work.add_multiple([-value], &self.lower_rows[slot]);
+                result.push((self.row_of_slot[slot], value));
             }
-        }
-        for &slot in self.lower_slots[1].iter().rev() {
-            let value = work[slot];
-            if value.abs() > TINY {
-                add_multiple(work, -value, &self.lower_rows[slot]);
-            }
-        }
-        gather(&work[..size], result);
-        result
-            .iter_mut()
-            .for_each(|entry| entry.0 = self.row_of_slot[entry.0 as usize]);
+            None
+        });
     }
 
     /// Carries out the prepared exchange. `pivot` is the entering column's solution in `slot`.

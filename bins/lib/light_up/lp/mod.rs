@@ -6,9 +6,14 @@
 pub mod certificate;
 mod factor;
 pub mod simplex;
+mod vector;
 pub mod zero_half;
 
 use super::lists::Lists;
+use vector::Entry;
+
+/// How many chosen cuts may already share the average variable of the next.
+const MAX_OVERLAP: usize = 2;
 
 /// The constraint `lower <= sum of coefficient * variable <= upper`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,10 +40,37 @@ impl Row {
 }
 
 /// The rows or the columns of a sparse matrix: lists of an index and a value.
-type Matrix = Lists<(u32, f64)>;
+type Matrix = Lists<Entry>;
 
-/// Smaller numbers are taken for the rounding error of a zero.
-const TINY: f64 = 1e-11;
+/// The cuts that lie deepest, passing over those whose fractional variables are mostly taken.
+pub fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
+    let depth = |cut: &Row| {
+        let activity: f64 = cut
+            .terms
+            .iter()
+            .map(|&(variable, factor)| values[variable] * f64::from(factor))
+            .sum();
+        let norm: i32 = cut.terms.iter().map(|term| term.1 * term.1).sum();
+        (f64::from(cut.lower) - activity) / f64::from(norm + 1).sqrt()
+    };
+    let mut cuts: Vec<(f64, Row)> = cuts.into_iter().map(|cut| (depth(&cut), cut)).collect();
+    cuts.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.terms.cmp(&b.1.terms)));
+    cuts.dedup_by(|a, b| a.1 == b.1);
+    let mut uses = vec![0; values.len()];
+    let is_novel = |cut: &Row| {
+        let taken: usize = cut.terms.iter().map(|term| uses[term.0]).sum();
+        let is_novel = taken <= MAX_OVERLAP * cut.terms.len();
+        cut.terms
+            .iter()
+            .for_each(|term| uses[term.0] += usize::from(is_novel));
+        is_novel
+    };
+    cuts.into_iter()
+        .map(|(_, cut)| cut)
+        .filter(is_novel)
+        .take(most)
+        .collect()
+}
 
 fn transpose(matrix: &Matrix, count: usize) -> Matrix {
     let entries = matrix
@@ -47,26 +79,8 @@ fn transpose(matrix: &Matrix, count: usize) -> Matrix {
     Lists::grouped(count, entries)
 }
 
-fn dot(sparse: &[(u32, f64)], dense: &[f64]) -> f64 {
-    sparse
-        .iter()
-        .map(|&(index, value)| value * dense[index as usize])
-        .sum()
-}
-
-fn add_multiple(dense: &mut [f64], factor: f64, sparse: &[(u32, f64)]) {
+fn add_multiple(dense: &mut [f64], factor: f64, sparse: &[Entry]) {
     for &(index, value) in sparse {
         dense[index as usize] += factor * value;
     }
-}
-
-/// Overwrites `sparse` with the nonzeros of `dense`, without a branch to mispredict.
-fn gather(dense: &[f64], sparse: &mut Vec<(u32, f64)>) {
-    sparse.resize(dense.len(), (0, 0.0));
-    let mut count = 0;
-    for (index, &value) in dense.iter().enumerate() {
-        sparse[count] = (index as u32, value);
-        count += usize::from(value.abs() > TINY);
-    }
-    sparse.truncate(count);
 }

@@ -6,7 +6,8 @@
 //! change, and may be stopped early: its objective only rises towards the optimum.
 
 use super::factor::Factors;
-use super::{add_multiple, gather, transpose, Matrix, Row};
+use super::vector::{Entry, Vector};
+use super::{add_multiple, transpose, Matrix, Row};
 use crate::rng::Rng;
 
 const FEASIBILITY_TOLERANCE: f64 = 1e-6;
@@ -14,7 +15,7 @@ const DUAL_TOLERANCE: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-6;
 /// Costs are shifted by up to this much, since ties would stall the method.
 const PERTURBATION: f64 = 1e-4;
-const UPDATES_PER_FACTORIZATION: usize = 64;
+const UPDATES_PER_FACTORIZATION: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -42,14 +43,27 @@ struct Basic {
 const RETIRED: Basic = Basic {
     variable: usize::MAX,
     value: 0.0,
-    bounds: [f64::MIN, f64::MAX],
+    bounds: [0.0; 2],
     weight: 1.0,
 };
+
+impl Basic {
+    /// How far out of bounds the variable is, squared, for its weight.
+    #[inline]
+    fn urgency(&self) -> f32 {
+        let (below, above) = (self.bounds[0] - self.value, self.value - self.bounds[1]);
+        let distance = if below > above { below } else { above };
+        let is_out = f32::from(u8::from(distance > FEASIBILITY_TOLERANCE));
+        is_out * (distance * distance) as f32 / self.weight as f32
+    }
+}
 
 /// Everything that a pivot changes, apart from the factors.
 #[derive(Clone, Default)]
 struct Vertex {
     slots: Vec<Basic>,
+    /// Each slot's `Basic::urgency`.
+    urgencies: Vec<f32>,
     reduced_costs: Vec<f64>,
     /// The way that each variable can move: 1 from its lower bound, -1 from its upper bound, and 0
     /// if it is basic or fixed.
@@ -71,9 +85,9 @@ pub struct Simplex {
     factors: Factors,
     vertex: Vertex,
     /// The leaving variable's row of the inverse basis, and of the whole tableau.
-    inverse_row: Vec<(u32, f64)>,
-    tableau_row: Vec<(u32, f64)>,
-    work: [Vec<f64>; 2],
+    inverse_row: Vec<Entry>,
+    tableau_row: Vec<Entry>,
+    work: Vector<1>,
     /// The pivots made so far.
     pub pivots: usize,
 }
@@ -95,12 +109,16 @@ impl Simplex {
         simplex
     }
 
-    /// Drops the rows from `first_optional` on that do not bind, and adds `new` ones.
+    /// Drops the rows from `first_optional` on that do not bind, and adds `new` ones. While there
+    /// are new ones, rows that are merely tight stay too, since they would soon be back.
     pub fn change_rows(&mut self, first_optional: usize, new: Vec<Row>) {
         let variables = self.costs.len();
+        let values = self.values();
         let mut renumbered: Vec<Option<usize>> = (0..variables).map(Some).collect();
         for (index, row) in std::mem::take(&mut self.rows).into_iter().enumerate() {
-            let stays = index < first_optional || !self.vertex.is_basic[variables + index];
+            let stays = index < first_optional
+                || !self.vertex.is_basic[variables + index]
+                || !new.is_empty() && values[variables + index] < f64::from(row.lower) + 0.01;
             renumbered.push(stays.then_some(variables + self.rows.len()));
             self.rows.extend(stays.then_some(row));
         }
@@ -124,6 +142,7 @@ impl Simplex {
             self.bounds.push([row.lower, row.upper].map(f64::from));
         }
         self.by_column = transpose(&self.by_row, self.bounds.len());
+        self.work.reserve(self.bounds.len());
         self.perturbed_costs.resize(self.bounds.len(), 0.0);
         self.set_basis(&basis);
     }
@@ -174,9 +193,7 @@ impl Simplex {
 
     /// Puts the nonbasic variables at their favoured bounds, and computes the basic ones.
     fn place_variables(&mut self) {
-        let (vertex, [sums, solution]) = (&mut self.vertex, &mut self.work);
-        sums.clear();
-        sums.resize(self.rows.len(), 0.0);
+        let vertex = &mut self.vertex;
         vertex.objective = 0.0;
         for (variable, &[lower, upper]) in self.bounds.iter().enumerate() {
             let (way, reduced_cost) = (&mut vertex.ways[variable], vertex.reduced_costs[variable]);
@@ -191,17 +208,23 @@ impl Simplex {
             }
             let value = if *way < 0.0 { upper } else { lower };
             if !vertex.is_basic[variable] && value != 0.0 {
-                add_multiple(sums, -value, &self.by_column[variable]);
+                self.work.add_multiple([-value], &self.by_column[variable]);
                 vertex.objective += value * reduced_cost;
             }
         }
-        gather(sums, &mut self.tableau_row);
-        self.factors.solve(&self.tableau_row, false, solution);
-        for (basic, &value) in vertex.slots.iter_mut().zip(&*solution) {
-            if let Some(&bounds) = self.bounds.get(basic.variable) {
-                (basic.value, basic.bounds) = (value, bounds);
-            }
+        for basic in &mut vertex.slots {
+            basic.value = 0.0;
+            basic.bounds = *self.bounds.get(basic.variable).unwrap_or(&RETIRED.bounds);
         }
+        self.work.drain_into(&mut self.tableau_row);
+        self.factors
+            .solve([&self.tableau_row, &[]], |slot, [value, _]| {
+                vertex.slots[slot].value = value
+            });
+        vertex.urgencies.clear();
+        vertex
+            .urgencies
+            .extend(vertex.slots.iter().map(Basic::urgency));
     }
 
     /// Pivots until the optimum, an objective above `limit`, or the end of a run of `pivots`.
@@ -250,16 +273,26 @@ impl Simplex {
 
     /// The slot that is farthest out of bounds for its weight, and by how much: negative if below.
     fn choose_leaving(&self) -> Option<(usize, f64)> {
-        let (mut choice, mut best) = (None, 0.0);
-        for (slot, basic) in self.vertex.slots.iter().enumerate() {
-            let (below, above) = (basic.bounds[0] - basic.value, basic.value - basic.bounds[1]);
-            let distance = if below > above { below } else { above };
-            if (distance > FEASIBILITY_TOLERANCE) & (distance * distance > best * basic.weight) {
-                best = distance * distance / basic.weight;
-                choice = Some((slot, if below > above { -below } else { above }));
+        // The greatest of each block comes first, since that can be found with vector instructions.
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        let (mut first, mut best) = (0, 0.0);
+        for (block, urgencies) in self.vertex.urgencies.chunks(64).enumerate() {
+            let octets = urgencies.chunks_exact(8);
+            let rest = octets.remainder().iter().copied();
+            let lanes = octets.fold([0.0; 8], |lanes, octet| {
+                std::array::from_fn(|lane| larger(lanes[lane], octet[lane]))
+            });
+            let greatest = rest.chain(lanes).fold(0.0, larger);
+            if greatest > best {
+                (first, best) = (64 * block, greatest);
             }
         }
-        choice
+        let slot = first
+            + self.vertex.urgencies[first..]
+                .iter()
+                .position(|&urgency| urgency == best)?;
+        let Basic { value, bounds, .. } = self.vertex.slots[slot];
+        (best > 0.0).then(|| (slot, value - bounds[usize::from(value > bounds[0])]))
     }
 
     /// The variable whose reduced cost reaches zero first, and its entry in the tableau's row.
@@ -267,14 +300,12 @@ impl Simplex {
     fn choose_entering(&mut self, slot: usize, excess: f64) -> Option<(usize, f64)> {
         self.factors
             .solve_transposed(&[(slot as u32, 1.0)], &mut self.inverse_row);
-        let (vertex, dense) = (&self.vertex, &mut self.work[0]);
-        dense.clear();
-        dense.resize(self.bounds.len(), 0.0);
         for &(row, factor) in &self.inverse_row {
-            add_multiple(dense, factor, &self.by_row[row as usize]);
+            self.work.add_multiple([factor], &self.by_row[row as usize]);
         }
-        gather(dense, &mut self.tableau_row);
+        self.work.drain_into(&mut self.tableau_row);
 
+        let vertex = &self.vertex;
         let (sign, mut longest_step, mut near) = (excess.signum(), f64::MAX, Vec::new());
         for &(variable, entry) in &self.tableau_row {
             let way = vertex.ways[variable as usize];
@@ -293,7 +324,7 @@ impl Simplex {
     }
 
     fn pivot(&mut self, slot: usize, excess: f64, entering: usize, entry: f64) {
-        let (vertex, [column, overlaps]) = (&mut self.vertex, &mut self.work);
+        let vertex = &mut self.vertex;
         let leaving = vertex.slots[slot];
         let way = vertex.ways[entering];
         let dual_step = (vertex.reduced_costs[entering] * way).max(0.0) * way / entry;
@@ -302,25 +333,31 @@ impl Simplex {
         vertex.objective += dual_step * excess;
 
         // Forrest and Goldfarb's update of the weights, in the same pass as that of the values.
-        self.factors.solve(&self.by_column[entering], true, column);
-        self.factors.solve(&self.inverse_row, false, overlaps);
         let norm: f64 = self.inverse_row.iter().map(|entry| entry.1 * entry.1).sum();
         let (step, reciprocal) = (excess / entry, 1.0 / entry);
-        for ((basic, &change), &overlap) in vertex.slots.iter_mut().zip(&*column).zip(&*overlaps) {
-            let ratio = change * reciprocal;
-            let weight = basic.weight + ratio * (ratio * norm - 2.0 * overlap);
-            basic.weight = if weight > 1e-2 { weight } else { 1e-2 };
-            basic.value -= step * change;
-        }
+        self.factors.solve(
+            [&self.by_column[entering], &self.inverse_row],
+            |slot, [change, overlap]| {
+                let basic = &mut vertex.slots[slot];
+                let ratio = change * reciprocal;
+                let weight = basic.weight + ratio * (ratio * norm - 2.0 * overlap);
+                basic.weight = if weight > 1e-2 { weight } else { 1e-2 };
+                basic.value -= step * change;
+                vertex.urgencies[slot] = basic.urgency();
+            },
+        );
 
         let bounds = self.bounds[entering];
         vertex.slots[slot] = RETIRED;
-        vertex.slots.push(Basic {
+        vertex.urgencies[slot] = 0.0;
+        let basic = Basic {
             variable: entering,
             value: bounds[usize::from(way < 0.0)] + step,
             bounds,
             weight: norm * reciprocal * reciprocal,
-        });
+        };
+        vertex.slots.push(basic);
+        vertex.urgencies.push(basic.urgency());
         let is_fixed = leaving.bounds[0] == leaving.bounds[1];
         vertex.ways[leaving.variable] = if is_fixed { 0.0 } else { -excess.signum() };
         vertex.ways[entering] = 0.0;
@@ -358,7 +395,7 @@ impl Simplex {
     }
 
     /// After `Status::Infeasible`, the multipliers, up to sign, of a combination that cannot be met.
-    pub fn ray(&self) -> &[(u32, f64)] {
+    pub fn ray(&self) -> &[Entry] {
         &self.inverse_row
     }
 }

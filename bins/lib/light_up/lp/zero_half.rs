@@ -5,12 +5,11 @@
 //! are sought by Gaussian elimination modulo 2, of the variables farthest from a bound first, after
 //! Koster, Zymolka and Kutschka. Only short sums are kept, since dense cuts slow every later pivot.
 
-use std::collections::HashSet;
-
 use super::simplex::Simplex;
 use super::Row;
 use crate::rng::Rng;
 
+/// Limits on a sum's members and slack, and on a cut's terms and coefficients.
 const MAX_MEMBERS: usize = 60;
 const MAX_TERMS: usize = 120;
 const MAX_SLACK: f64 = 0.9;
@@ -26,7 +25,7 @@ struct Sum {
     odd: bool,
 }
 
-/// Up to `most` cuts that the simplex method's present solution violates, the deepest first.
+/// Up to `most` cuts that the simplex method's present solution violates.
 pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
     let (values, variables) = (simplex.values(), simplex.costs.len());
     let mut distances: Vec<f64> = values[..variables]
@@ -54,14 +53,21 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
         }
     }
 
+    // The order is blurred, so that each round finds other sums.
     let mut order: Vec<(f64, usize)> = (0..variables)
         .filter(|&variable| distances[variable] > TIGHT)
-        .map(|variable| (distances[variable] * (100 + rng.below(50)) as f64, variable))
+        .map(|variable| {
+            (
+                distances[variable] * (100 + rng.below(300)) as f64,
+                variable,
+            )
+        })
         .collect();
     order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let slack = |members: &[usize]| members.iter().map(|&member| distances[member]).sum::<f64>();
     let rows_of = |sum: &Sum| sum.members.partition_point(|&member| member < variables);
-    let mut violated = HashSet::new();
+    // The most promising violated form that each sum has taken: its merit and its rows' slacks.
+    let mut violated = vec![(0.0, Vec::new()); sums.len()];
     for (_, variable) in order {
         let mut holders = std::mem::take(&mut sums_with[variable]);
         holders.sort_unstable();
@@ -69,7 +75,7 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
         holders.retain(|&index| sums[index].members.binary_search(&variable).is_ok());
         let price = |&index: &usize| {
             let members = &sums[index].members;
-            (200.0 * slack(&members[rows_of(&sums[index])..])) as usize + members.len()
+            (1000.0 * slack(&members[rows_of(&sums[index])..])) as usize + members.len()
         };
         let Some(pivot) = holders.iter().copied().min_by_key(price) else {
             continue;
@@ -84,8 +90,13 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
                 *sum = Sum::default();
                 continue;
             }
-            if sum.odd && slack(&sum.members) < MAX_SLACK {
-                violated.insert(rows.to_vec());
+            let merit = if sum.odd {
+                (MAX_SLACK - slack(&sum.members)) / (rows.len() as f64).sqrt()
+            } else {
+                0.0
+            };
+            if merit > violated[index].0 {
+                violated[index] = (merit, rows.to_vec());
             }
             for &member in &pivot_sum.members[..rows_of(&pivot_sum)] {
                 sums_with[member].push(index);
@@ -93,13 +104,16 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
         }
     }
 
-    let halved = violated.iter().filter_map(|slacks| {
+    violated.retain(|sum| sum.0 > 0.0);
+    violated.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    violated.dedup();
+    let halved = violated.iter().take(most).filter_map(|(_, slacks)| {
         halve(
             slacks.iter().map(|slack| &simplex.rows[slack - variables]),
             &values,
         )
     });
-    deepest(halved.collect(), &values[..variables], most)
+    halved.collect()
 }
 
 fn symmetric_difference(left: &[usize], right: &[usize]) -> Vec<usize> {
@@ -140,34 +154,4 @@ fn halve<'a>(rows: impl Iterator<Item = &'a Row>, values: &[f64]) -> Option<Row>
     let is_handy =
         terms.len() <= MAX_TERMS && terms.iter().all(|term| term.1.abs() <= MAX_COEFFICIENT);
     is_handy.then(|| Row::at_least(terms, (lower + 1) >> 1))
-}
-
-/// The cuts that lie deepest, passing over those whose fractional variables are mostly taken.
-fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
-    let depth = |cut: &Row| {
-        let activity: f64 = cut
-            .terms
-            .iter()
-            .map(|&(variable, factor)| values[variable] * f64::from(factor))
-            .sum();
-        let norm: i32 = cut.terms.iter().map(|term| term.1 * term.1).sum();
-        (f64::from(cut.lower) - activity) / f64::from(norm + 1).sqrt()
-    };
-    let mut cuts: Vec<(f64, Row)> = cuts.into_iter().map(|cut| (depth(&cut), cut)).collect();
-    cuts.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.terms.cmp(&b.1.terms)));
-    cuts.dedup_by(|a, b| a.1 == b.1);
-    let mut uses = vec![0; values.len()];
-    let is_novel = |cut: &Row| {
-        let taken: usize = cut.terms.iter().map(|term| uses[term.0]).sum();
-        let is_novel = taken <= 2 * cut.terms.len();
-        cut.terms
-            .iter()
-            .for_each(|term| uses[term.0] += usize::from(is_novel));
-        is_novel
-    };
-    cuts.into_iter()
-        .map(|(_, cut)| cut)
-        .filter(is_novel)
-        .take(most)
-        .collect()
 }
