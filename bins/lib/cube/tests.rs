@@ -141,3 +141,13 @@ fn mutated_lines_give_a_real_cube_or_a_clean_message() {
         }
     }
 }
+
+#[test]
+fn a_symmetry_of_a_position_is_that_of_its_moves() {
+    for (seed, symmetry) in (0..).zip(super::symmetry::Symmetry::all()) {
+        let moves = random_moves(&mut Rng::new(seed), 30);
+        let images: Vec<Move> = moves.iter().map(|&turn| symmetry.apply_to(turn)).collect();
+        let image = symmetry.apply(&Cube::SOLVED.after(&moves));
+        assert_eq!(image, Cube::SOLVED.after(&images), "symmetry {seed}");
+    }
+}

@@ -1,0 +1,156 @@
+use std::sync::OnceLock;
+
+use super::database::{Database, Plan};
+use super::pattern::Indexer;
+use super::search::Iteration;
+use super::{Progress, STORED, TRANSIENT};
+use crate::cube::bidirectional;
+use crate::cube::moves::MoveSet;
+use crate::cube::pieces::Cube;
+use crate::cube::symmetry::Symmetry;
+use crate::cube::tests::{cube, random_moves};
+use crate::cube::vector::{dispatch, Job, Lanes};
+use crate::rng::Rng;
+
+/// Every option of a shape, each with a base that is quick to build.
+const QUICK: [Plan; 4] = [
+    Plan::new(1, 1, 4, 5),
+    Plan::new(70, 3, 4, 4),
+    Plan::new(35, 1, 8, 4),
+    Plan::new(1, 3, 11, 4),
+];
+
+fn databases() -> &'static [Database] {
+    static ALL: OnceLock<[Database; 4]> = OnceLock::new();
+    ALL.get_or_init(|| QUICK.map(|plan| Database::new(plan, None, 2).unwrap()))
+}
+
+fn bound(database: &Database, cube: Cube) -> u8 {
+    database.bound(&database.memory, database.indexer.index(cube), 0)
+}
+
+fn solve(database: &Database, cube: Cube, threads: usize) -> usize {
+    let (mut search, mut openings) = (Progress::new(cube), Vec::new());
+    while search.solution.is_none() {
+        search.deepen(database, &mut openings, threads);
+    }
+    let solution = search.solution.unwrap();
+    assert_eq!(cube.after(&solution), Cube::SOLVED);
+    solution.len()
+}
+
+#[test]
+fn no_database_overestimates() {
+    for (database, plan) in databases().iter().zip(QUICK) {
+        for seed in 0..20_000 {
+            let mut walked = Cube::SOLVED;
+            for (steps, turn) in (1..).zip(random_moves(&mut Rng::new(seed), 8)) {
+                walked = walked.after(&[turn]);
+                assert!(bound(database, walked) <= steps, "{plan:?}, seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bounds_above_the_base_are_exact_distances() {
+    for (database, plan) in databases().iter().zip(QUICK) {
+        let clamped = |cube| bound(database, cube).max(plan.base);
+        for seed in 0..3000 {
+            let cube = Cube::SOLVED.after(&random_moves(&mut Rng::new(seed), 9));
+            let nearest = MoveSet::ALL
+                .map(|turn| clamped(cube.after(&[turn])))
+                .min()
+                .unwrap();
+            if clamped(cube) > plan.base {
+                assert_eq!(
+                    clamped(cube),
+                    (nearest + 1).min(plan.base + 3),
+                    "{plan:?}, seed {seed}"
+                );
+            }
+            let image = Symmetry::all()[seed as usize % 16].apply(&cube);
+            assert_eq!(clamped(image), clamped(cube), "{plan:?}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn plans_grow_and_have_room_for_their_rows() {
+    assert!(STORED
+        .windows(2)
+        .all(|pair| pair[0].bytes() < pair[1].bytes()));
+    assert!(TRANSIENT
+        .windows(2)
+        .all(|pair| pair[0].0.bytes() < pair[1].0.bytes()));
+    for Plan { shape, .. } in QUICK {
+        let rows = Indexer::new(shape).classes.representatives.len();
+        assert_eq!((rows * shape.columns()) as u64, shape.entries());
+    }
+}
+
+#[test]
+fn vector_and_portable_paths_agree() {
+    struct Index<'a>(&'a Indexer, Cube, Cube);
+    impl Job for Index<'_> {
+        type Output = usize;
+        fn run<V: Lanes>(self) -> usize {
+            self.0.index(V::load(&self.1).then(V::load(&self.2)))
+        }
+    }
+    for database in databases() {
+        for seed in 0..2000 {
+            let mut rng = Rng::new(seed);
+            let (a, b) = (Cube::random(&mut rng), Cube::random(&mut rng));
+            let portable = database.indexer.index(a * b);
+            assert_eq!(
+                dispatch(Index(&database.indexer, a, b)),
+                portable,
+                "seed {seed}"
+            );
+        }
+        let cube = Cube::random(&mut Rng::new(1));
+        let openings = Progress::new(cube).lengthen(&[]);
+        let iteration = || Iteration {
+            database,
+            cube,
+            length: 10,
+            openings: &openings,
+            next_opening: 0.into(),
+            solution: OnceLock::new(),
+        };
+        assert_eq!(dispatch(&iteration()), (&iteration()).run::<Cube>());
+    }
+}
+
+#[test]
+fn lengths_agree_with_the_bidirectional_search() {
+    let mut reference = bidirectional::Solver::new(1);
+    let mut check = |cube: Cube, number: usize| {
+        let shortest = reference.solve(&cube).unwrap().unwrap();
+        assert_eq!(cube.after(&shortest), Cube::SOLVED);
+        let database = &databases()[number % QUICK.len()];
+        assert_eq!(
+            solve(database, cube, 1 + number % 3),
+            shortest.len(),
+            "cube {number}"
+        );
+    };
+    for seed in 0..600 {
+        check(
+            Cube::SOLVED.after(&random_moves(&mut Rng::new(seed as u64), seed % 11)),
+            seed,
+        );
+    }
+    // Symmetric positions have their openings thinned out.
+    for text in [
+        "M2 E2 S2",
+        "M' E' M E",
+        "U D'",
+        "R2 L2 U2 R2 L2 D2",
+        "R L F B U D",
+        "R L' U2 D2 F B' U D",
+    ] {
+        (0..4).for_each(|number| check(cube(text), number));
+    }
+}

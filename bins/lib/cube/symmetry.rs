@@ -1,0 +1,111 @@
+//! The cube's 48 rotations and reflections, and classes of coordinates under them.
+
+use std::sync::OnceLock;
+
+use super::moves::{opposite, Face, FaceMap, Move};
+use super::pieces::{destination, Cube, CORNERS, EDGES};
+
+pub struct Symmetry {
+    pub faces: FaceMap,
+    mirrored: bool,
+    /// Where each slot goes, and on which side its reference sticker lands.
+    pub destinations: [(usize, u8); 24],
+}
+
+impl Symmetry {
+    /// All 48, the identity first. The first 16 keep the UD axis.
+    pub fn all() -> &'static [Self] {
+        static ALL: OnceLock<Vec<Symmetry>> = OnceLock::new();
+        ALL.get_or_init(|| (0..48).map(Self::numbered).collect())
+    }
+
+    /// The rotation about the URF corner that brings `axis` (UD, RL or FB) to UD.
+    pub fn view(axis: usize) -> &'static Self {
+        &Self::all()[16 * axis]
+    }
+
+    /// Bits 0 to 2 reverse one axis each, bit 3 exchanges RL and FB, and the rest cycle the axes.
+    fn numbered(number: u8) -> Self {
+        let map = |face: Face| {
+            let axis = [[0, 1, 2], [0, 2, 1]][number as usize >> 3 & 1][face as usize % 3];
+            let image = (axis + 3 - number / 16) % 3;
+            match face / 3 == number >> axis & 1 {
+                true => image,
+                false => opposite(image),
+            }
+        };
+        let faces = [0, 1, 2, 3, 4, 5].map(map);
+        let mut destinations = [(0, 0); 24];
+        for slot in EDGES.chain(CORNERS) {
+            destinations[slot] = destination(slot, &faces);
+        }
+        let mirrored = (number & 15).count_ones() % 2 == 1;
+        Self {
+            faces,
+            mirrored,
+            destinations,
+        }
+    }
+
+    /// The position that the image of `cube`'s scramble makes. It is just as far from solved.
+    pub fn apply(&self, cube: &Cube) -> Cube {
+        let mut image = Cube::SOLVED;
+        let sense = if self.mirrored { 5 } else { 1 };
+        for slot in EDGES.chain(CORNERS) {
+            let (to, slot_side) = self.destinations[slot];
+            let (piece, piece_side) = self.destinations[cube.piece(slot)];
+            image.set(
+                to,
+                piece,
+                6 + slot_side - piece_side + sense * cube.orientation(slot),
+            );
+        }
+        image
+    }
+
+    pub fn apply_to(&self, turn: Move) -> Move {
+        if self.mirrored { turn.inverse() } else { turn }.rotated(&self.faces)
+    }
+
+    /// Those of `candidates` that leave `cube` as it is.
+    pub fn stabilisers<'a>(candidates: &'a [Self], cube: &Cube) -> Vec<&'a Self> {
+        candidates
+            .iter()
+            .filter(|it| it.apply(cube) == *cube)
+            .collect()
+    }
+}
+
+/// The values of a coordinate, grouped by the 16 symmetries that keep the UD axis.
+pub struct Classes {
+    /// The smallest value of each class.
+    pub representatives: Vec<usize>,
+    /// For each value, its class and the set of symmetries that take it to the representative.
+    pub members: Vec<(u16, u16)>,
+}
+
+impl Classes {
+    /// `image(value, symmetry)` gives the action on `0..count`. It is called 16 times a class.
+    pub fn new(count: usize, image: impl Fn(usize, usize) -> usize) -> Self {
+        let all = &Symmetry::all()[..16];
+        let undoes =
+            |a: &Symmetry, b: &Symmetry| (0..6).all(|f| b.faces[a.faces[f] as usize] == f as Face);
+        let inverse = |a| all.iter().take_while(|b| !undoes(a, b)).count();
+        let inverses: Vec<usize> = all.iter().map(inverse).collect();
+        let mut representatives = Vec::new();
+        let mut members = vec![(0, 0); count];
+        for value in 0..count {
+            if members[value].1 == 0 {
+                for (symmetry, inverse) in inverses.iter().enumerate() {
+                    let member = &mut members[image(value, symmetry)];
+                    *member = (representatives.len() as u16, member.1 | 1 << inverse);
+                }
+                representatives.push(value);
+            }
+        }
+        Self {
+            representatives,
+            members,
+        }
+    }
+}

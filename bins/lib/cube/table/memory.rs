@@ -1,0 +1,69 @@
+//! Zeroed memory on huge pages, so that a random probe costs one miss and not a page walk too.
+
+use std::ops::{Deref, DerefMut, Range};
+
+use crate::io::Failure;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+#[derive(Default)]
+pub struct Memory {
+    allocation: Vec<u8>,
+    aligned: Range<usize>,
+}
+
+impl Memory {
+    pub fn zeroed(length: usize) -> Result<Self, Failure> {
+        // `vec!` leaves pages untouched until they are used, but aborts on failure. So ask first.
+        if Vec::<u8>::new()
+            .try_reserve_exact(length + HUGE_PAGE)
+            .is_err()
+        {
+            let size = length >> 20;
+            return Err(Failure::Invalid(format!(
+                "no memory for a table of {size} MiB"
+            )));
+        }
+        let allocation = vec![0; length + HUGE_PAGE];
+        let start = (allocation.as_ptr() as usize).wrapping_neg() % HUGE_PAGE;
+        let aligned = start..start + length;
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+        // SAFETY: this is madvise(MADV_HUGEPAGE) on memory that we own. It changes no contents,
+        // and the two registers that a system call overwrites are declared.
+        unsafe {
+            std::arch::asm!(
+                "syscall",
+                inlateout("rax") 28usize => _,
+                in("rdi") allocation[start..].as_ptr(), in("rsi") length, in("rdx") 14usize,
+                lateout("rcx") _, lateout("r11") _,
+                options(nostack),
+            );
+        }
+        Ok(Self {
+            allocation,
+            aligned,
+        })
+    }
+}
+
+impl Deref for Memory {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.allocation[self.aligned.clone()]
+    }
+}
+
+impl DerefMut for Memory {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.allocation[self.aligned.clone()]
+    }
+}
+
+/// The bytes as words, in the same order on every machine.
+#[inline]
+pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
+    let word = |eight: &[u8]| u64::from_le_bytes(std::array::from_fn(|at| eight[at]));
+    bytes.chunks_exact(8).map(word)
+}

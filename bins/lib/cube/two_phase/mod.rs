@@ -1,0 +1,141 @@
+//! Kociemba's two-phase algorithm.
+//!
+//! Phase 1 reaches the subgroup that U, D, R2, L2, F2 and B2 generate, and phase 2 solves the
+//! cube within it. Ever longer first phases are tried until the two together are short enough.
+
+mod distances;
+mod phase1;
+mod phase2;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use self::distances::Distances;
+use self::phase1::Phase1;
+use self::phase2::Phase2;
+use self::search::Search;
+use super::command::Answers;
+use super::parallel::{self, lock};
+use super::pieces::Cube;
+use super::settings::{too_small, Settings};
+use crate::io::Failure;
+
+/// The horizons of the two tables, each pair after this much work, counted in random cubes.
+const HORIZONS: [(usize, [u8; 2]); 5] = [
+    (0, [6, 7]),
+    (2, [7, 8]),
+    (40, [7, 9]),
+    (150, [8, 9]),
+    (1000, [8, 10]),
+];
+
+/// Nearly every cube is solved with a phase 1 of at most this length.
+const USUAL_LENGTH: u8 = 11;
+
+/// When a solution is good enough.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// At most 30.
+    pub max_moves: u8,
+    /// The time to spend on each cube looking for shorter solutions.
+    pub improve: Duration,
+}
+
+struct Tables {
+    first: (Phase1, Distances),
+    second: (Phase2, Distances),
+}
+
+pub struct Solver {
+    tables: Tables,
+    goal: Goal,
+    threads: usize,
+    /// The work so far, and that about to be done, counted in random cubes.
+    work: usize,
+}
+
+impl Solver {
+    pub fn new(settings: &Settings, goal: Goal) -> Result<Self, Failure> {
+        let needed = (phase1::ENTRIES + phase2::ENTRIES) / 4;
+        if settings.table_bytes < needed as u64 {
+            return Err(too_small(needed));
+        }
+        let (first, second) = (Phase1::new(), Phase2::new());
+        let (_, horizons) = HORIZONS[4];
+        let (first_distances, second_distances) = match &settings.folder {
+            Some(folder) => (
+                Distances::stored(folder, "phase1-v1", &first, phase1::ENTRIES, horizons[0])?,
+                Distances::stored(folder, "phase2-v1", &second, phase2::ENTRIES, horizons[1])?,
+            ),
+            None => (
+                Distances::new(phase1::ENTRIES)?,
+                Distances::new(phase2::ENTRIES)?,
+            ),
+        };
+        let tables = Tables {
+            first: (first, first_distances),
+            second: (second, second_distances),
+        };
+        Ok(Self {
+            tables,
+            goal,
+            threads: settings.threads,
+            work: 0,
+        })
+    }
+
+    /// Answers `cubes` in order. The threads share out the cubes for the usual lengths of
+    /// phase 1, and then work together on each cube that needs more.
+    pub fn solve(&mut self, cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
+        let Goal { max_moves, improve } = self.goal;
+        self.expect(cubes.len());
+        let mut searches: Vec<Option<Search>> = cubes.iter().map(|_| None).collect();
+        if improve.is_zero() && cubes.len() > 1 {
+            parallel::for_each(
+                self.threads,
+                searches.iter_mut().zip(cubes),
+                |(search, cube)| {
+                    let search = search.insert(Search::new(cube, max_moves));
+                    while !search.is_over() && search.length <= USUAL_LENGTH {
+                        search.deepen(&self.tables, 1);
+                    }
+                },
+            );
+        }
+        for (search, cube) in searches.into_iter().zip(cubes) {
+            let mut search = search.unwrap_or_else(|| Search::new(cube, max_moves));
+            search.improve_until = (!improve.is_zero()).then(|| Instant::now() + improve);
+            while !search.is_over() {
+                answers.flush()?;
+                // The last usual length costs about as much as two cubes.
+                let excess = search.length.checked_sub(USUAL_LENGTH);
+                self.expect(excess.map_or(0, |excess| 2 * 12usize.pow(excess.min(4).into())));
+                search.deepen(
+                    &self.tables,
+                    if search.length < USUAL_LENGTH {
+                        1
+                    } else {
+                        self.threads
+                    },
+                );
+            }
+            match &*lock(&search.best) {
+                Some(moves) => answers.solved(moves)?,
+                None => answers.unsolved(&format!("none within --max-moves {max_moves}"))?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Extends the tables as far as all work, with this much more, pays for.
+    fn expect(&mut self, work: usize) {
+        self.work = self.work.saturating_add(work);
+        let Tables { first, second } = &mut self.tables;
+        for (_, horizons) in HORIZONS.iter().filter(|(due, _)| *due <= self.work) {
+            first.1.extend(&first.0, horizons[0], self.threads);
+            second.1.extend(&second.0, horizons[1], self.threads);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Phase 2: solve the cube without leaving the subgroup. Its large table has a row for each class
+//! of corner permutations, and a column for each permutation of the U and D edges.
+
+use std::collections::VecDeque;
+
+use super::distances::{Phase, State};
+use crate::cube::coordinates::tabulate;
+use crate::cube::moves::Move;
+use crate::cube::pieces::Cube;
+use crate::cube::symmetry::{Classes, Symmetry};
+use crate::cube::table::fill::Space;
+
+const PERMUTATIONS: usize = 40_320;
+pub const ENTRIES: usize = 2768 * PERMUTATIONS;
+
+/// Every turn of U and D, and half turns of the other faces.
+pub const TURNS: [Move; 10] = [
+    Move(0),
+    Move(1),
+    Move(2),
+    Move(4),
+    Move(7),
+    Move(9),
+    Move(10),
+    Move(11),
+    Move(13),
+    Move(16),
+];
+
+type Permutation = [u8; 8];
+
+/// Ranks permutations in dictionary order, with one look-up for each half.
+struct Ranks {
+    all: Vec<Permutation>,
+    by_half: Vec<[u16; 2]>,
+}
+
+impl Ranks {
+    fn new() -> Self {
+        let mut ranks = Self {
+            all: Vec::new(),
+            by_half: vec![[0; 2]; 1 << 12],
+        };
+        let mut next = [0, 1, 2, 3, 4, 5, 6, 7];
+        for rank in 0..PERMUTATIONS as u16 {
+            let [first, last] = halves(next);
+            ranks.by_half[first][0] = rank - rank % 24;
+            ranks.by_half[last][1] = rank % 24;
+            ranks.all.push(next);
+            if let Some(pivot) = (0..7).rfind(|&at| next[at] < next[at + 1]) {
+                next[pivot + 1..].reverse();
+                let larger = pivot + 1 + next[pivot + 1..].partition_point(|&it| it < next[pivot]);
+                next.swap(pivot, larger);
+            }
+        }
+        ranks
+    }
+
+    #[inline]
+    fn of(&self, permutation: Permutation) -> u16 {
+        let [first, last] = halves(permutation);
+        self.by_half[first][0] + self.by_half[last][1]
+    }
+
+    /// The rank after rearranging by `order`, and then renaming the pieces by `names`.
+    #[inline(always)]
+    fn image(&self, rank: usize, order: &Permutation, names: &Permutation) -> u16 {
+        let old = &self.all[rank];
+        let piece = |from: &u8| u64::from(names[old[*from as usize & 7] as usize & 7]);
+        self.of(order
+            .iter()
+            .rfold(0, |bytes, from| bytes << 8 | piece(from))
+            .to_le_bytes())
+    }
+}
+
+/// Each half's four three-bit numbers, packed.
+#[inline]
+fn halves(permutation: Permutation) -> [usize; 2] {
+    let bytes = u64::from_le_bytes(permutation);
+    let pairs = (bytes | bytes >> 5) & 0x003F_003F_003F_003F;
+    let fours = pairs | pairs >> 10;
+    [fours as usize & 0xFFF, (fours >> 32) as usize & 0xFFF]
+}
+
+/// The three permutations of a position that keeps the slice. The slice's is padded in front.
+#[inline]
+fn parts(cube: &Cube) -> [Permutation; 3] {
+    let eight = |start: usize| std::array::from_fn(|at| cube.0[start + at] & 7);
+    let slice = std::array::from_fn(|at| {
+        if at < 4 {
+            at as u8
+        } else {
+            cube.0[4 + at] & 3 | 4
+        }
+    });
+    [eight(16), eight(0), slice]
+}
+
+/// A state is the ranks of the permutations of the corners, the U and D edges, and the slice's edges.
+pub struct Phase2 {
+    ranks: Ranks,
+    /// Each part of a state after each of `TURNS`.
+    pub turned: [Vec<[u16; 10]>; 3],
+    corner_classes: Classes,
+    /// The edges' and the slice's ranks after each symmetry.
+    images: [Vec<[u16; 16]>; 2],
+    /// Exact distances for the corners and the slice alone, by corner class and slice.
+    small: Vec<u8>,
+}
+
+impl Phase2 {
+    pub fn new() -> Self {
+        let ranks = Ranks::new();
+        let counts = [PERMUTATIONS, PERMUTATIONS, 24];
+        let turns = TURNS.map(|turn| parts(&Cube::turns()[turn.index()]));
+        let symmetries: [_; 16] = std::array::from_fn(|by| {
+            let order = Cube::carrying(&Symmetry::all()[by].faces, |_| true);
+            [parts(&order), parts(&order.inverse())]
+        });
+        let image = |part: usize, rank, by: usize| {
+            ranks.image(rank, &symmetries[by][0][part], &symmetries[by][1][part])
+        };
+        let same = [0, 1, 2, 3, 4, 5, 6, 7];
+        let mut phase = Self {
+            turned: [0, 1, 2].map(|part| {
+                tabulate(counts[part], |rank, turn| {
+                    ranks.image(rank, &turns[turn][part], &same)
+                })
+            }),
+            corner_classes: Classes::new(PERMUTATIONS, |rank, by| image(0, rank, by) as usize),
+            images: [1, 2].map(|part| tabulate(counts[part], |rank, by| image(part, rank, by))),
+            small: vec![u8::MAX; 2768 * 24],
+            ranks,
+        };
+        phase.fill_small();
+        phase
+    }
+
+    fn fill_small(&mut self) {
+        self.small[0] = 0;
+        let mut queue = VecDeque::from([(0, 0)]);
+        while let Some((row, slice)) = queue.pop_front() {
+            let distance = self.small[24 * row + slice] + 1;
+            for turn in 0..Self::MOVES {
+                let (row, mut symmetries) = self.next_row(row, turn);
+                let images = &self.images[1][self.turned[2][slice][turn] as usize];
+                while symmetries != 0 {
+                    let (row, slice) = (
+                        row as usize,
+                        images[symmetries.trailing_zeros() as usize] as usize,
+                    );
+                    if self.small[24 * row + slice] > distance {
+                        self.small[24 * row + slice] = distance;
+                        queue.push_back((row, slice));
+                    }
+                    symmetries &= symmetries - 1;
+                }
+            }
+        }
+    }
+
+    /// `cube` must be in the subgroup.
+    #[inline]
+    pub fn state(&self, cube: &Cube) -> State {
+        parts(cube).map(|part| self.ranks.of(part))
+    }
+
+    /// The row, and the image of `part` 1 or 2 that goes with it.
+    #[inline]
+    fn reduced(&self, state: State, part: usize) -> (usize, usize) {
+        let (row, symmetries) = self.corner_classes.members[state[0] as usize];
+        let images = &self.images[part - 1][state[part] as usize];
+        (
+            row as usize,
+            images[symmetries.trailing_zeros() as usize & 15] as usize,
+        )
+    }
+
+    /// The distance of the corners and the slice.
+    #[inline]
+    pub fn small_bound(&self, state: State) -> u8 {
+        let (row, slice) = self.reduced(state, 2);
+        self.small[24 * row + slice]
+    }
+}
+
+impl Phase for Phase2 {
+    #[inline]
+    fn after(&self, state: State, turn: usize) -> State {
+        [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])
+    }
+
+    #[inline]
+    fn index(&self, state: State) -> usize {
+        let (row, edges) = self.reduced(state, 1);
+        row * PERMUTATIONS + edges
+    }
+}
+
+impl Space for Phase2 {
+    const MOVES: usize = 10;
+
+    fn columns(&self) -> usize {
+        PERMUTATIONS
+    }
+
+    fn next_row(&self, row: usize, turn: usize) -> (u16, u16) {
+        let corners = self.turned[0][self.corner_classes.representatives[row]][turn];
+        self.corner_classes.members[corners as usize]
+    }
+
+    fn next_column(&self, turn: usize, symmetry: usize) -> impl Fn(u32) -> u32 {
+        move |edges| self.images[0][self.turned[1][edges as usize][turn] as usize][symmetry].into()
+    }
+}
