@@ -5,7 +5,7 @@
 //! few lamps of the minimum, and cuts close much of the rest.
 
 use super::lp::certificate::Certificate;
-use super::lp::simplex::{Simplex, Status};
+use super::lp::simplex::{Simplex, Status, PERTURBATION};
 use super::lp::{self, zero_half, Row};
 use super::model::Variable;
 use super::part::Part;
@@ -93,7 +93,7 @@ impl Relaxation {
 
     /// The objective past which the bound, less its perturbation, is likely to reach `cutoff`.
     fn limit(cutoff: usize) -> f64 {
-        (cutoff - 1) as f64 * 1.0003 + 0.001
+        (cutoff - 1) as f64 * (1.0 + 3.0 * PERTURBATION) + 0.001
     }
 
     /// Solves the program within `state`. None if no solution there has under `cutoff` lamps.

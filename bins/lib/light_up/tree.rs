@@ -2,7 +2,7 @@
 //!
 //! The search takes the open node with the least bound and dives from it, which finds solutions on
 //! the way. Some parts yield to a few branches and others only to many cuts, so the two take turns
-//! with growing budgets until the cuts stall. Nodes are dropped only on an exact certificate, and
+//! with growing budgets. Nodes are dropped only on an exact certificate, and
 //! solutions are accepted only from the rules' own propagation.
 
 use std::cmp::Reverse;
@@ -22,11 +22,13 @@ const QUEUE_BYTES: usize = 32 << 20;
 
 /// Parts up to this size are first searched without cuts.
 const UNCUT_CELLS: usize = 250;
-/// A turn at searching may take as many pivots as all before it, and this many more.
+/// A turn at searching may take a multiple of the pivots before it, and this many more.
 const LEAST_PIVOTS: usize = 1000;
-/// Cuts have stalled once three rounds together lift the bound by less than this.
+/// Cuts have usually stalled once three rounds together lift the bound by less than this.
 const STALL: f64 = 0.03;
 const ROUNDS_PER_POLISH: usize = 6;
+/// Turn 0 has no cuts, and the last one searches to the end.
+const LAST_TURN: usize = 2;
 const NODES_PER_ROUNDING: usize = 4;
 
 #[derive(Default)]
@@ -85,10 +87,16 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
 }
 
 impl Tree<'_, '_> {
+    /// Among many clues, cuts are short, so they cost little and go on paying. In the open they are
+    /// long and slow every pivot, while a branch on a long segment settles much.
+    fn favours_cuts(&self) -> bool {
+        8 * self.part.clues.len() > self.part.cells.len()
+    }
+
     /// Cuts and searches in turn. Returns the bound proven, which is the cutoff if all went well.
     fn take_turns(&mut self) -> usize {
         let (mut proven, mut turn) = (0, usize::from(self.part.cells.len() > UNCUT_CELLS));
-        while let Some((lower, has_stalled)) = self.cut_root(turn > 0) {
+        while let Some((lower, has_stalled)) = self.cut_root(turn) {
             let (basis, pivots) = (
                 self.relaxation.simplex.basis(),
                 self.relaxation.simplex.pivots,
@@ -98,12 +106,15 @@ impl Tree<'_, '_> {
                 lower: lower.max(proven),
                 ..Node::default()
             });
-            let is_hasty = self.solver.is_hasty;
+            let (is_hasty, growth) = (
+                self.solver.is_hasty,
+                if self.favours_cuts() { 2 } else { 5 },
+            );
             self.gains.by_trial = !is_hasty && (has_stalled || turn > 1);
-            self.search(if has_stalled && !is_hasty {
+            self.search(if turn == LAST_TURN {
                 usize::MAX
             } else {
-                2 * pivots + LEAST_PIVOTS
+                growth * pivots + LEAST_PIVOTS
             });
 
             let open = self
@@ -121,9 +132,15 @@ impl Tree<'_, '_> {
         self.cutoff
     }
 
-    /// Solves the root and, with `cut`, adds cuts until the pivots so far have doubled. Returns the
+    /// Solves the root and, after turn 0, adds cuts until the pivots so far have multiplied. Returns the
     /// bound, unless it reaches the cutoff, and whether the cuts have stalled.
-    fn cut_root(&mut self, cut: bool) -> Option<(usize, bool)> {
+    fn cut_root(&mut self, turn: usize) -> Option<(usize, bool)> {
+        let growth = if self.favours_cuts() { 4 } else { 2 };
+        let (patience, least_gain) = if self.favours_cuts() && turn == LAST_TURN {
+            (20, 0.09)
+        } else {
+            (3, STALL)
+        };
         let (mut objectives, mut last_pivot) = (Vec::new(), None);
         let deadline = self.solver.deadline;
         loop {
@@ -139,16 +156,16 @@ impl Tree<'_, '_> {
                 self.polish(&values);
             }
             (lower < self.cutoff).then_some(())?;
-            if !cut || deadline.has_passed() {
+            if turn == 0 || deadline.has_passed() {
                 return Some((lower, false));
             }
             let has_stalled = objectives
                 .iter()
                 .rev()
-                .nth(2)
-                .is_some_and(|old| objective - old < STALL);
+                .nth(patience - 1)
+                .is_some_and(|old| objective - old < least_gain);
             objectives.push(objective);
-            if has_stalled || pivots > *last_pivot.get_or_insert(2 * pivots) {
+            if has_stalled || pivots > *last_pivot.get_or_insert(growth * pivots) {
                 self.relaxation.drop_loose_cuts();
                 return Some((lower, has_stalled));
             }

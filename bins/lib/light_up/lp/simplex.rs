@@ -14,7 +14,7 @@ const FEASIBILITY_TOLERANCE: f64 = 1e-6;
 const DUAL_TOLERANCE: f64 = 1e-9;
 const SMALLEST_PIVOT: f64 = 1e-6;
 /// Costs are shifted by up to this much, since ties would stall the method.
-const PERTURBATION: f64 = 1e-4;
+pub const PERTURBATION: f64 = 1e-5;
 const UPDATES_PER_FACTORIZATION: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
