@@ -4,9 +4,7 @@
 //! cell, whereas an unused segment forces all that cross it. Gains are measured by a few trial pivots,
 //! and predicted from earlier ones once there are enough (reliability branching).
 
-use super::relaxation::{is_fraction, Relaxation};
-use super::state::{Fact, State};
-use super::Deadline;
+use super::*;
 
 /// A variable's gains are predicted once each of its values has been seen this often.
 const RELIABLE: f64 = 4.0;
@@ -15,8 +13,8 @@ const LOOKAHEAD: usize = 4;
 const TRIAL_PIVOTS: usize = 15;
 
 pub enum Choice {
-    /// Branch on the program's variable `index`. `estimates` are the objectives for false and true.
-    Branch { index: usize, estimates: [f64; 2] },
+    /// Branch on the program's variable with this index, and take this value first.
+    Branch(usize, bool),
     /// The opposite of this fact leads to no better solution.
     Forced(Fact),
 }
@@ -30,9 +28,9 @@ pub struct Gains {
 }
 
 impl Gains {
-    pub fn new(relaxation: &Relaxation) -> Self {
+    pub fn new(lp: &Relaxation) -> Self {
         Self {
-            seen: vec![[(0.0, 0.0); 2]; relaxation.variables.len()],
+            seen: vec![[(0.0, 0.0); 2]; lp.vars.len()],
             by_trial: false,
         }
     }
@@ -54,28 +52,25 @@ impl Gains {
     /// or else takes any free one. None if all are assigned.
     pub fn choose(
         &mut self,
-        relaxation: &mut Relaxation,
+        lp: &mut Relaxation,
         state: &mut State,
         values: &[f64],
         cutoff: usize,
         deadline: Deadline,
     ) -> Option<Choice> {
-        let (model, objective) = (state.model, relaxation.simplex.objective());
+        let (model, objective) = (state.model, lp.simplex.objective());
         let score = |[down, up]: [f64; 2]| down.max(1e-3) * up.max(1e-3);
         let mut candidates = Vec::new();
         let mut fallback = None;
-        for (index, &variable) in relaxation.variables.iter().enumerate().rev() {
-            if model.is_cell(variable)
-                && model.clues_of[variable].is_empty()
-                && !candidates.is_empty()
-            {
+        for (index, &var) in lp.vars.iter().enumerate().rev() {
+            if model.is_cell(var) && model.clues_of[var].is_empty() && !candidates.is_empty() {
                 continue;
             }
-            if state.is_free(variable) {
+            if state.is_free(var) {
                 fallback = Some(index);
                 if is_fraction(&values[index]) {
                     // Hopeful, so that untried variables get their turn, long segments first.
-                    let prior = 1.0 + 0.2 * model.cells_of[variable].len() as f64;
+                    let prior = 1.0 + 0.2 * model.cells_of[var].len() as f64;
                     candidates.push((index, self.predict(index, values[index], prior)));
                 }
             }
@@ -85,17 +80,17 @@ impl Gains {
         let (mut best, mut best_score, mut failures) = ((fallback?, [0.0; 2]), 0.0, 0);
         for (index, mut gains) in candidates {
             if self.by_trial && self.seen[index].iter().any(|&(_, count)| count < RELIABLE) {
-                if failures >= LOOKAHEAD || deadline.has_passed() {
+                if failures >= LOOKAHEAD || deadline.passed() {
                     continue;
                 }
                 failures += 1;
                 for value in [false, true] {
-                    let (mark, variable) = (state.mark(), relaxation.variables[index]);
-                    let holds = state.assume((variable, value));
-                    let estimate = holds.then(|| relaxation.estimate(state, cutoff, TRIAL_PIVOTS));
+                    let (mark, var) = (state.mark(), lp.vars[index]);
+                    let holds = state.assume((var, value));
+                    let estimate = holds.then(|| lp.estimate(state, cutoff, TRIAL_PIVOTS));
                     state.undo(mark);
                     let Some(estimate) = estimate.flatten() else {
-                        return Some(Choice::Forced((variable, !value)));
+                        return Some(Choice::Forced((var, !value)));
                     };
                     gains[usize::from(value)] = estimate - objective;
                     self.record(index, value, values[index], estimate - objective);
@@ -105,9 +100,6 @@ impl Gains {
                 (best, best_score, failures) = ((index, gains), score(gains), 0);
             }
         }
-        Some(Choice::Branch {
-            index: best.0,
-            estimates: best.1.map(|gain| objective + gain),
-        })
+        Some(Choice::Branch(best.0, best.1[1] <= best.1[0]))
     }
 }

@@ -4,19 +4,16 @@
 //! out form a clique with that fact. Chains of clues make many such cliques that no single rule, and
 //! so no row of the relaxation, states. The search costs one propagation for each fractional fact.
 
-use super::lp::Row;
-use super::model::Variable;
-use super::relaxation::is_fraction;
-use super::state::State;
+use super::*;
 
 /// Violations below this are not worth a row.
 const LEAST_VIOLATION: f64 = 0.02;
 
-/// Cuts that `values` violate. `variables` are the program's, in order, and include all that the
+/// Cuts that `values` violate. `vars` are the program's, in order, and include all that the
 /// state could derive from any of them.
-pub fn separate(state: &mut State, variables: &[Variable], values: &[f64]) -> Vec<Row> {
+pub fn separate(state: &mut State, vars: &[Var], values: &[f64]) -> Vec<Row> {
     let model = state.model;
-    let index = |variable| variables.partition_point(|&other| other < variable);
+    let index = |var| vars.partition_point(|&other| other < var);
     let truth = |index: usize, value: bool| {
         if value {
             values[index]
@@ -25,24 +22,24 @@ pub fn separate(state: &mut State, variables: &[Variable], values: &[f64]) -> Ve
         }
     };
     let (mut cuts, mut ruled_out) = (Vec::new(), Vec::new());
-    for (tried, &variable) in variables.iter().enumerate() {
+    for (tried, &var) in vars.iter().enumerate() {
         for value in [true, false] {
-            if !is_fraction(&values[tried]) || !state.is_free(variable) {
+            if !is_fraction(&values[tried]) || !state.is_free(var) {
                 continue;
             }
             let mark = state.mark();
-            let holds = state.assume((variable, value));
+            let holds = state.assume((var, value));
             // What cannot hold beside the fact, by segment.
             ruled_out.clear();
             for (other, implied) in state.since(mark + 1) {
                 let member = (index(other), !implied);
                 if model.is_cell(other) && !implied {
-                    ruled_out.extend(model.segments_of[other].map(|segment| (segment, member)));
+                    ruled_out.extend(model.segs_of[other].map(|seg| (seg, member)));
                 } else if implied {
                     ruled_out.push((other, member));
                 } else {
                     // An unused segment is in no clique with its cells; number it apart from them.
-                    ruled_out.push((other + model.variables(), member));
+                    ruled_out.push((other + model.vars(), member));
                 }
             }
             state.undo(mark);

@@ -6,19 +6,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::model::Variable;
-use super::part::Part;
-use super::state::{Cause, Conflict, Fact, State};
-use super::{Deadline, Outcome, UNSOLVABLE};
+use super::*;
 
 struct Learner<'a, 'b> {
     state: &'a mut State<'b>,
     /// The state's mark before each decision in force.
     decisions: Vec<usize>,
-    /// The first two facts of each are watched: while both are open, the nogood forces nothing.
     nogoods: Vec<Vec<Fact>>,
-    watchers: HashMap<Fact, Vec<usize>>,
-    /// The mark up to which watchers have been told.
+    /// The nogoods that each fact is in.
+    mentions: HashMap<Fact, Vec<usize>>,
+    /// The mark up to which nogoods have been checked.
     told: usize,
     /// Decisions to make, last first. Variables in conflicts are pushed again.
     agenda: Vec<Fact>,
@@ -27,18 +24,13 @@ struct Learner<'a, 'b> {
 }
 
 /// A solution that tends to have lamps on the cells late in `wishes`, which lists all the part's.
-pub fn any_solution(
-    state: &mut State,
-    part: &Part,
-    wishes: &[Variable],
-    deadline: Deadline,
-) -> Outcome {
+pub fn any_solution(state: &mut State, part: &Part, wishes: &[Var], deadline: Deadline) -> Outcome {
     let start = state.mark();
     let mut learner = Learner {
         state,
         decisions: Vec::new(),
         nogoods: Vec::new(),
-        watchers: HashMap::new(),
+        mentions: HashMap::new(),
         told: start,
         agenda: wishes.iter().map(|&cell| (cell, true)).collect(),
         taken: Vec::new(),
@@ -48,8 +40,8 @@ pub fn any_solution(
             lower: 0,
             lamps: Some(part.lamps(state)),
         },
-        Some(false) => Outcome::none_below(UNSOLVABLE),
-        None => Outcome::none_below(0),
+        Some(false) => Outcome::at_least(UNSOLVABLE),
+        None => Outcome::at_least(0),
     };
     state.undo(start);
     outcome
@@ -69,7 +61,7 @@ impl Learner<'_, '_> {
                 if self.decisions.is_empty() {
                     return Some(false);
                 }
-                if self.nogoods.len() % 256 == 255 && deadline.has_passed() {
+                if self.nogoods.len() % 256 == 255 && deadline.passed() {
                     return None;
                 }
                 step = self.learn(conflict);
@@ -86,32 +78,16 @@ impl Learner<'_, '_> {
                 return Ok(());
             };
             self.told += 1;
-            let Some(mut watchers) = self.watchers.remove(&fact) else {
-                continue;
-            };
-            let mut result = Ok(());
-            watchers.retain(|&index| {
-                if result.is_err() {
-                    return true;
+            for &index in self.mentions.get(&fact).into_iter().flatten() {
+                let mut open = self.nogoods[index]
+                    .iter()
+                    .filter(|fact| self.state.value(fact.0) != Some(fact.1));
+                if let (last, None) = (open.next(), open.next()) {
+                    let (var, value) = *last.unwrap_or(&fact);
+                    self.state
+                        .imply((var, !value), Cause::Nogood(index as u32))?;
                 }
-                let nogood = &mut self.nogoods[index];
-                if nogood[0] == fact {
-                    nogood.swap(0, 1);
-                }
-                let is_open = |&(variable, value): &Fact| self.state.value(variable) != Some(value);
-                if let Some(open) = nogood[2..].iter().position(is_open) {
-                    nogood.swap(1, open + 2);
-                    self.watchers.entry(nogood[1]).or_default().push(index);
-                    return false;
-                }
-                let (variable, value) = nogood[0];
-                result = self
-                    .state
-                    .imply((variable, !value), Cause::Nogood(index as u32));
-                true
-            });
-            self.watchers.insert(fact, watchers);
-            result?;
+            }
         }
     }
 
@@ -119,21 +95,21 @@ impl Learner<'_, '_> {
     /// Facts from before the first decision always hold, and are left out.
     fn explain(&self, cause: Cause, mark: usize, facts: &mut BTreeMap<usize, Fact>) {
         let model = self.state.model;
-        let mut add = |variable: Variable| {
-            let when = self.state.origin(variable).1;
-            match self.state.value(variable) {
+        let mut add = |var: Var| {
+            let when = self.state.origin(var).1;
+            match self.state.value(var) {
                 Some(value) if (self.decisions[0]..mark).contains(&when) => {
-                    facts.insert(when, (variable, value))
+                    facts.insert(when, (var, value))
                 }
                 _ => None,
             };
         };
         match cause {
             Cause::Assumed => {}
-            Cause::Variable(variable) => add(variable as usize),
-            Cause::Segment(segment) => {
-                add(segment as usize);
-                model.cells_of[segment as usize]
+            Cause::Var(var) => add(var as usize),
+            Cause::Segment(seg) => {
+                add(seg as usize);
+                model.cells_of[seg as usize]
                     .iter()
                     .for_each(|&cell| add(cell));
             }
@@ -151,8 +127,8 @@ impl Learner<'_, '_> {
     fn learn(&mut self, conflict: Conflict) -> Result<(), Conflict> {
         let mut facts = BTreeMap::new();
         self.explain(conflict.cause, usize::MAX, &mut facts);
-        if let Some(variable) = conflict.variable {
-            self.explain(Cause::Variable(variable as u32), usize::MAX, &mut facts);
+        if let Some(var) = conflict.var {
+            self.explain(Cause::Var(var as u32), usize::MAX, &mut facts);
         }
         let level = |mark: usize| self.decisions.partition_point(|&decision| decision <= mark);
         let mut involved = Vec::new();
@@ -182,16 +158,15 @@ impl Learner<'_, '_> {
             .chain(facts.into_values().rev())
             .collect();
         involved.extend(&nogood);
-        let mut moved: Vec<Variable> = involved.iter().map(|fact| fact.0).collect();
+        let mut moved: Vec<Var> = involved.iter().map(|fact| fact.0).collect();
         moved.sort_unstable();
         self.agenda
             .retain(|fact| moved.binary_search(&fact.0).is_err());
         self.agenda.extend(involved.iter().rev());
 
         let index = self.nogoods.len();
-        if let [first, second, ..] = nogood[..] {
-            self.watchers.entry(first).or_default().push(index);
-            self.watchers.entry(second).or_default().push(index);
+        for &fact in &nogood {
+            self.mentions.entry(fact).or_default().push(index);
         }
         self.nogoods.push(nogood);
         self.imply((culprit.0, !culprit.1), Cause::Nogood(index as u32))

@@ -28,10 +28,18 @@ mod tree;
 
 use std::time::{Duration, Instant};
 
+// The modules share this vocabulary.
+use crate::rng::Rng;
 use board::Board;
-use model::{Model, Variable};
+use branching::{Choice, Gains};
+use lp::proof::Proof;
+use lp::simplex::{Simplex, Status, PERTURBATION};
+use lp::{zero_half, Row};
+use model::{Model, Var};
+use part::Part;
+use relaxation::{is_fraction, Relaxation};
 use solver::Solver;
-use state::State;
+use state::{Cause, Conflict, Fact, State};
 
 /// More lamps than any board holds: the minimum of a board that has no solution.
 const UNSOLVABLE: usize = 1 << 24;
@@ -60,7 +68,7 @@ fn solve_with(board: &Board, methods: Methods, deadline: Deadline) -> Answer {
     let Some(state) = State::new(&model) else {
         return Answer::NoSolution;
     };
-    let cells: Vec<Variable> = (0..model.places.len()).collect();
+    let cells: Vec<Var> = (0..model.places.len()).collect();
     let Outcome { lower, lamps } =
         Solver::new(state, methods, deadline).minimize(&cells, UNSOLVABLE, true);
     let best: Option<Vec<usize>> =
@@ -97,7 +105,7 @@ impl Methods {
 struct Deadline(Option<Instant>);
 
 impl Deadline {
-    fn has_passed(self) -> bool {
+    fn passed(self) -> bool {
         self.0.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
@@ -107,18 +115,18 @@ struct Outcome {
     /// No solution has fewer lamps.
     lower: usize,
     /// The best solution found below the search's cutoff.
-    lamps: Option<Vec<Variable>>,
+    lamps: Option<Vec<Var>>,
 }
 
 impl Outcome {
-    fn optimal(lamps: Vec<Variable>) -> Self {
+    fn optimal(lamps: Vec<Var>) -> Self {
         Self {
             lower: lamps.len(),
             lamps: Some(lamps),
         }
     }
 
-    fn none_below(lower: usize) -> Self {
+    fn at_least(lower: usize) -> Self {
         Self { lower, lamps: None }
     }
 

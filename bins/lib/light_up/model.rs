@@ -9,21 +9,21 @@ use super::board::{Board, Square};
 use super::lists::Lists;
 
 /// Cells come first, then the segments of rows, then those of columns.
-pub type Variable = usize;
+pub type Var = usize;
 
 pub struct Model {
     /// Each cell's place on the board.
     pub places: Vec<usize>,
     /// Each cell's row segment and column segment.
-    pub segments_of: Vec<[Variable; 2]>,
+    pub segs_of: Vec<[Var; 2]>,
     /// Each segment's cells, indexed by variable.
-    pub cells_of: Lists<Variable>,
+    pub cells_of: Lists<Var>,
     /// The clues beside each cell.
     pub clues_of: Lists<usize>,
     /// The cells beside each clue.
-    pub clue_cells: Lists<Variable>,
+    pub clue_cells: Lists<Var>,
     pub clue_numbers: Vec<usize>,
-    first_column_segment: Variable,
+    first_column: Var,
 }
 
 impl Model {
@@ -37,21 +37,21 @@ impl Model {
             cell_at[place] = cell;
         }
 
-        let mut segments_of = vec![[0; 2]; places.len()];
-        let (mut variables, mut first_column_segment) = (places.len(), 0);
-        for (direction, step) in [1, board.columns].into_iter().enumerate() {
-            first_column_segment = variables;
+        let mut segs_of = vec![[0; 2]; places.len()];
+        let (mut vars, mut first_column) = (places.len(), 0);
+        for (axis, step) in [1, board.columns].into_iter().enumerate() {
+            first_column = vars;
             for (cell, &place) in places.iter().enumerate() {
-                let at_edge = place < step || direction == 0 && place % board.columns == 0;
-                segments_of[cell][direction] = if at_edge || !is_empty(&(place - step)) {
-                    variables += 1;
-                    variables - 1
+                let at_edge = place < step || axis == 0 && place % board.columns == 0;
+                segs_of[cell][axis] = if at_edge || !is_empty(&(place - step)) {
+                    vars += 1;
+                    vars - 1
                 } else {
-                    segments_of[cell_at[place - step]][direction]
+                    segs_of[cell_at[place - step]][axis]
                 };
             }
         }
-        let crossings = segments_of.iter().enumerate();
+        let crossings = segs_of.iter().enumerate();
         let members = crossings.flat_map(|(cell, pair)| pair.iter().map(move |&one| (one, cell)));
 
         let (mut clue_cells, mut clue_numbers) = (Lists::default(), Vec::new());
@@ -67,34 +67,34 @@ impl Model {
             }
         }
         Self {
-            cells_of: Lists::grouped(variables, members),
+            cells_of: Lists::grouped(vars, members),
             clues_of: Lists::grouped(
                 places.len(),
                 clue_cells.pairs().map(|(clue, cell)| (cell, clue)),
             ),
             places,
-            segments_of,
+            segs_of,
             clue_cells,
             clue_numbers,
-            first_column_segment,
+            first_column,
         }
     }
 
-    pub fn variables(&self) -> usize {
+    pub fn vars(&self) -> usize {
         self.cells_of.count()
     }
 
-    pub fn is_cell(&self, variable: Variable) -> bool {
-        variable < self.places.len()
+    pub fn is_cell(&self, var: Var) -> bool {
+        var < self.places.len()
     }
 
     /// 0 for a segment of a row, 1 for one of a column.
-    pub fn direction(&self, segment: Variable) -> usize {
-        usize::from(segment >= self.first_column_segment)
+    pub fn axis(&self, seg: Var) -> usize {
+        usize::from(seg >= self.first_column)
     }
 
-    /// The segment that crosses `segment` at `cell`.
-    pub fn crossing(&self, segment: Variable, cell: Variable) -> Variable {
-        self.segments_of[cell][1 - self.direction(segment)]
+    /// The segment that crosses `seg` at `cell`.
+    pub fn crossing(&self, seg: Var, cell: Var) -> Var {
+        self.segs_of[cell][1 - self.axis(seg)]
     }
 }

@@ -3,80 +3,65 @@
 //! This is how people solve published puzzles, and it finishes most of them. A pass costs one
 //! propagation for each free variable.
 
-use super::model::Variable;
-use super::part::Part;
-use super::state::State;
-use super::Deadline;
+use super::*;
 
 /// A lamp among more rivals than this is dear to try, and hardly ever fails.
 const MAX_REACH: usize = 16;
 
 /// Tries the part's variables until nothing more follows. False if the part has no solution.
-pub fn rule_out_conflicts(state: &mut State, part: &Part, deadline: Deadline) -> bool {
+pub fn by_conflict(state: &mut State, part: &Part, deadline: Deadline) -> bool {
     let model = state.model;
-    // What follows from a trial that held would hold too, so it needs no trial in the same pass.
-    let mut held = vec![[false; 2]; model.variables()];
     loop {
         let start = state.mark();
-        for variable in part.variables() {
-            let in_the_open = model.is_cell(variable) && model.clues_of[variable].is_empty();
+        for var in part.vars() {
+            let in_the_open = model.is_cell(var) && model.clues_of[var].is_empty();
             for value in [true, false] {
-                if !state.is_free(variable)
-                    || held[variable][usize::from(value)]
-                    || in_the_open && (!value || state.reach(variable) > MAX_REACH)
-                {
+                if !state.is_free(var) || in_the_open && (!value || state.reach(var) > MAX_REACH) {
                     continue;
                 }
                 let mark = state.mark();
-                let holds = state.assume((variable, value));
-                if holds {
-                    state
-                        .since(mark)
-                        .for_each(|(other, value)| held[other][usize::from(value)] = true);
-                }
+                let holds = state.assume((var, value));
                 state.undo(mark);
-                if !holds && !state.assume((variable, !value)) {
+                if !holds && !state.assume((var, !value)) {
                     return false;
                 }
             }
         }
-        if state.mark() == start || deadline.has_passed() {
+        if state.mark() == start || deadline.passed() {
             return true;
         }
-        part.variables()
-            .for_each(|variable| held[variable] = [false; 2]);
     }
 }
 
 /// A lower bound on the part's lamps: each used segment of one direction needs its own.
 pub fn count_bound(state: &State, part: &Part) -> usize {
-    let [rows, columns] = by_direction(state, state.having(Some(true), &part.segments));
+    let [rows, columns] = by_axis(state, state.having(Some(true), &part.segs));
     rows.max(columns)
 }
 
 /// Marks a segment as used where leaving it unused, and so using all that cross it, would lift
 /// `count_bound` to `cutoff`. False if that leaves no solution with fewer than `cutoff` lamps.
 /// This settles boards with hardly any walls, where the linear relaxation is at its weakest.
-pub fn rule_out_by_count(state: &mut State, part: &Part, cutoff: usize) -> bool {
+pub fn by_count(state: &mut State, part: &Part, cutoff: usize) -> bool {
     let model = state.model;
-    let used = by_direction(state, state.having(Some(true), &part.segments));
+    let used = by_axis(state, state.having(Some(true), &part.segs));
     let mut needed = Vec::new();
-    for segment in state.having(None, &part.segments) {
-        let crossings = model.cells_of[segment]
+    for seg in state.having(None, &part.segs) {
+        let crossings = model.cells_of[seg]
             .iter()
-            .map(|&cell| model.crossing(segment, cell));
+            .map(|&cell| model.crossing(seg, cell));
         let more = crossings
             .filter(|&crossing| state.is_free(crossing))
             .count();
-        if used[1 - model.direction(segment)] + more >= cutoff {
-            needed.push((segment, true));
+        if used[1 - model.axis(seg)] + more >= cutoff {
+            needed.push((seg, true));
         }
     }
     needed.into_iter().all(|fact| state.assume(fact)) && count_bound(state, part) < cutoff
 }
 
-fn by_direction(state: &State, segments: impl Iterator<Item = Variable>) -> [usize; 2] {
+fn by_axis(state: &State, segs: impl Iterator<Item = Var>) -> [usize; 2] {
     let mut counts = [0; 2];
-    segments.for_each(|segment| counts[state.model.direction(segment)] += 1);
+    segs.for_each(|seg| counts[state.model.axis(seg)] += 1);
     counts
 }

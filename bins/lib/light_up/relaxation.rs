@@ -4,14 +4,7 @@
 //! lamp, which both segments count, is what makes the bound tight: on open boards it comes within a
 //! few lamps of the minimum, and cuts close much of the rest.
 
-use super::lp::certificate::Certificate;
-use super::lp::simplex::{Simplex, Status, PERTURBATION};
-use super::lp::{self, zero_half, Row};
-use super::model::Variable;
-use super::part::Part;
-use super::state::State;
-use super::{cliques, Deadline};
-use crate::rng::Rng;
+use super::*;
 
 /// Whether a value of the program is clearly not a whole number.
 pub fn is_fraction(value: &f64) -> bool {
@@ -20,7 +13,7 @@ pub fn is_fraction(value: &f64) -> bool {
 
 pub struct Relaxation {
     /// The model's variable behind each of the program's, in order: cells, then segments.
-    pub variables: Vec<Variable>,
+    pub vars: Vec<Var>,
     pub simplex: Simplex,
     /// How many rows state rules. The rest are cuts.
     rules: usize,
@@ -30,12 +23,8 @@ impl Relaxation {
     /// The program for the part's lamp count. All the part's cells must be free.
     pub fn new(state: &State, part: &Part) -> Self {
         let model = state.model;
-        let variables: Vec<Variable> = part
-            .variables()
-            .filter(|&variable| state.is_free(variable))
-            .collect();
-        let term =
-            |variable, factor| (variables.partition_point(|&other| other < variable), factor);
+        let vars: Vec<Var> = part.vars().filter(|&var| state.is_free(var)).collect();
+        let term = |var, factor| (vars.partition_point(|&other| other < var), factor);
         let lamps_in = |cells| {
             state
                 .having(None, cells)
@@ -48,14 +37,14 @@ impl Relaxation {
             upper: number,
         };
         let mut rows = Vec::new();
-        for &segment in &part.segments {
-            let mut terms = lamps_in(&model.cells_of[segment]);
-            terms.extend(state.is_free(segment).then(|| term(segment, -1)));
-            rows.push(exactly(terms, i32::from(!state.is_free(segment))));
+        for &seg in &part.segs {
+            let mut terms = lamps_in(&model.cells_of[seg]);
+            terms.extend(state.is_free(seg).then(|| term(seg, -1)));
+            rows.push(exactly(terms, i32::from(!state.is_free(seg))));
         }
         for row in state
-            .having(None, &part.segments)
-            .filter(|&segment| model.direction(segment) == 0)
+            .having(None, &part.segs)
+            .filter(|&seg| model.axis(seg) == 0)
         {
             for &cell in &model.cells_of[row] {
                 let column = model.crossing(row, cell);
@@ -72,21 +61,21 @@ impl Relaxation {
                 state.missing(clue) as i32,
             ));
         }
-        let costs = variables
+        let costs = vars
             .iter()
-            .map(|&variable| i32::from(model.is_cell(variable)))
+            .map(|&var| i32::from(model.is_cell(var)))
             .collect();
         Self {
-            variables,
+            vars,
             rules: rows.len(),
             simplex: Simplex::new(costs, rows),
         }
     }
 
     fn follow(&mut self, state: &State) {
-        for (bounds, &variable) in self.simplex.bounds.iter_mut().zip(&self.variables) {
+        for (bounds, &var) in self.simplex.bounds.iter_mut().zip(&self.vars) {
             *bounds = state
-                .value(variable)
+                .value(var)
                 .map_or([0.0, 1.0], |value| [f64::from(u8::from(value)); 2]);
         }
     }
@@ -97,12 +86,7 @@ impl Relaxation {
     }
 
     /// Solves the program within `state`. None if no solution there has under `cutoff` lamps.
-    pub fn solve(
-        &mut self,
-        state: &State,
-        cutoff: usize,
-        deadline: Deadline,
-    ) -> Option<Certificate> {
+    pub fn solve(&mut self, state: &State, cutoff: usize, deadline: Deadline) -> Option<Proof> {
         self.follow(state);
         let mut limit = Self::limit(cutoff);
         // Should the method ever cycle, the search goes on with the bound reached.
@@ -111,14 +95,13 @@ impl Relaxation {
             let status = self.simplex.advance(limit);
             if status == Status::Unfinished
                 && self.simplex.pivots < last_pivot
-                && !deadline.has_passed()
+                && !deadline.passed()
             {
                 continue;
             }
-            let certificate =
-                Certificate::new(&self.simplex, status).filter(|proof| proof.lower() < cutoff)?;
+            let proof = Proof::new(&self.simplex, status).filter(|proof| proof.lower() < cutoff)?;
             if status != Status::AboveLimit {
-                return Some(certificate);
+                return Some(proof);
             }
             limit = f64::MAX;
         }
@@ -131,7 +114,7 @@ impl Relaxation {
         self.simplex
             .preview(Self::limit(cutoff), pivots, |simplex, status| {
                 if matches!(status, Status::Infeasible | Status::AboveLimit) {
-                    Certificate::new(simplex, status).filter(|proof| proof.lower() < cutoff)?;
+                    Proof::new(simplex, status).filter(|proof| proof.lower() < cutoff)?;
                 }
                 Some(simplex.objective())
             })
@@ -141,7 +124,7 @@ impl Relaxation {
     pub fn add_cuts(&mut self, state: &mut State, rng: &mut Rng) -> bool {
         let (most, values) = (20 + self.rules / 10, self.simplex.values());
         let mut cuts = zero_half::separate(&self.simplex, 3 * most, rng);
-        cuts.extend(cliques::separate(state, &self.variables, &values));
+        cuts.extend(cliques::separate(state, &self.vars, &values));
         let cuts = lp::deepest(cuts, &values, most);
         let found = !cuts.is_empty();
         self.simplex.change_rows(self.rules, cuts);

@@ -5,10 +5,7 @@
 //! that share no cell. It is exponential, but a node costs only a pass over the open needs, so small
 //! parts are done before a linear program could be set up.
 
-use super::model::Variable;
-use super::part::Part;
-use super::state::State;
-use super::Outcome;
+use super::*;
 
 type Cells = u64;
 
@@ -30,27 +27,27 @@ pub fn minimize(state: &State, part: &Part, cutoff: usize, nodes: usize) -> Opti
         return None;
     }
     let model = state.model;
-    let set = |cells: &[Variable]| -> Cells {
+    let set = |cells: &[Var]| -> Cells {
         state
             .having(None, cells)
             .map(|cell| 1 << part.index(cell))
             .sum()
     };
     let sets: Vec<Cells> = part
-        .segments
+        .segs
         .iter()
-        .map(|&segment| set(&model.cells_of[segment]))
+        .map(|&seg| set(&model.cells_of[seg]))
         .collect();
-    let set_of = |segment| sets[part.segments.partition_point(|&other| other < segment)];
+    let set_of = |seg| sets[part.segs.partition_point(|&other| other < seg)];
 
     let mut needs = Vec::with_capacity(256);
-    for (&segment, &cells) in part.segments.iter().zip(&sets) {
-        if !state.is_free(segment) {
+    for (&seg, &cells) in part.segs.iter().zip(&sets) {
+        if !state.is_free(seg) {
             needs.push(cells);
-        } else if model.direction(segment) == 0 {
-            let crossings = model.cells_of[segment]
+        } else if model.axis(seg) == 0 {
+            let crossings = model.cells_of[seg]
                 .iter()
-                .map(|&cell| model.crossing(segment, cell));
+                .map(|&cell| model.crossing(seg, cell));
             needs.extend(
                 crossings
                     .filter(|&other| state.is_free(other))
@@ -59,8 +56,8 @@ pub fn minimize(state: &State, part: &Part, cutoff: usize, nodes: usize) -> Opti
         }
     }
     needs.sort_unstable_by_key(|need| need.count_ones());
-    let rivals = |&cell: &Variable| {
-        model.segments_of[cell]
+    let rivals = |&cell: &Var| {
+        model.segs_of[cell]
             .into_iter()
             .fold(0, |all, one| all | set_of(one))
     };
@@ -76,7 +73,7 @@ pub fn minimize(state: &State, part: &Part, cutoff: usize, nodes: usize) -> Opti
     search.visit(0, Cells::MAX, 0);
     (search.nodes_left > 0).then(|| match search.best {
         Some(best) => Outcome::optimal(members(best).map(|index| part.cells[index]).collect()),
-        None => Outcome::none_below(cutoff),
+        None => Outcome::at_least(cutoff),
     })
 }
 

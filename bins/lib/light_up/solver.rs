@@ -1,17 +1,13 @@
 //! Puts the methods together: split into parts, and give each the cheapest method that settles it.
 
-use super::model::Variable;
-use super::part::{self, Part};
-use super::state::State;
-use super::{learn, probe, small, tree, Deadline, Methods, Outcome};
-use crate::rng::Rng;
+use super::*;
 
 pub struct Solver<'a> {
     pub state: State<'a>,
     pub deadline: Deadline,
     pub rng: Rng,
     /// Set while a good solution is wanted rather than a proof: searches then stop early.
-    pub is_hasty: bool,
+    pub hasty: bool,
     methods: Methods,
     /// Scratch space for `part::split`.
     seen: Vec<bool>,
@@ -19,26 +15,22 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(state: State<'a>, methods: Methods, deadline: Deadline) -> Self {
-        let seen = vec![false; state.model.variables()];
+        let seen = vec![false; state.model.vars()];
         Self {
             state,
             deadline,
             rng: Rng::new(0),
-            is_hasty: false,
+            hasty: false,
             methods,
             seen,
         }
     }
 
-    pub fn split(&mut self, cells: &[Variable]) -> Vec<Part> {
-        part::split(&self.state, cells, &mut self.seen)
-    }
-
     /// Seeks the fewest lamps on `cells`, those already placed included, if that is below `cutoff`.
     /// No rule may link them to other free cells. Leaves the state as it was.
-    pub fn minimize(&mut self, cells: &[Variable], cutoff: usize, probe: bool) -> Outcome {
+    pub fn minimize(&mut self, cells: &[Var], cutoff: usize, probe: bool) -> Outcome {
         let mut total = Outcome::optimal(self.state.having(Some(true), cells).collect());
-        for part in self.split(cells) {
+        for part in part::split(&self.state, cells, &mut self.seen) {
             if total.lower < cutoff {
                 total.add(self.minimize_part(&part, cutoff - total.lower, probe));
             }
@@ -50,7 +42,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Like `minimize`, for a part just split off.
-    pub fn minimize_part(&mut self, part: &Part, cutoff: usize, probe: bool) -> Outcome {
+    fn minimize_part(&mut self, part: &Part, cutoff: usize, probe: bool) -> Outcome {
         if let Some(outcome) = small::minimize(&self.state, part, cutoff, self.methods.small_nodes)
         {
             return outcome;
@@ -58,21 +50,21 @@ impl<'a> Solver<'a> {
         let mark = self.state.mark();
         let outcome = if probe
             && self.methods.probing
-            && !probe::rule_out_conflicts(&mut self.state, part, self.deadline)
+            && !probe::by_conflict(&mut self.state, part, self.deadline)
         {
-            Outcome::none_below(cutoff)
+            Outcome::at_least(cutoff)
         } else if self.state.mark() > mark {
             self.minimize(&part.cells, cutoff, false)
         } else {
-            self.minimize_hard_part(part, cutoff)
+            self.minimize_hard(part, cutoff)
         };
         self.state.undo(mark);
         outcome
     }
 
     /// Finds a first solution, and then seeks a better one. May leave facts in the state.
-    fn minimize_hard_part(&mut self, part: &Part, cutoff: usize) -> Outcome {
-        let mut first = Outcome::none_below(0);
+    fn minimize_hard(&mut self, part: &Part, cutoff: usize) -> Outcome {
+        let mut first = Outcome::at_least(0);
         if self.methods.learning {
             let mut wishes = part.cells.clone();
             wishes.sort_by_key(|&cell| self.state.reach(cell));
@@ -81,10 +73,10 @@ impl<'a> Solver<'a> {
         let lamps = first.lamps.filter(|lamps| lamps.len() < cutoff);
         let cutoff = lamps.as_ref().map_or(cutoff, Vec::len);
         if first.lower >= cutoff {
-            return Outcome::none_below(cutoff);
+            return Outcome::at_least(cutoff);
         }
         let mark = self.state.mark();
-        if self.methods.probing && !probe::rule_out_by_count(&mut self.state, part, cutoff) {
+        if self.methods.probing && !probe::by_count(&mut self.state, part, cutoff) {
             return Outcome {
                 lower: cutoff,
                 lamps,

@@ -3,17 +3,17 @@
 //! All the search methods share one `State`: they assume something, look, and take it back. Both
 //! directions cost time proportional to the segments and clues of the variables that change.
 
-use super::model::{Model, Variable};
+use super::*;
 
 /// A variable with a value.
-pub type Fact = (Variable, bool);
+pub type Fact = (Var, bool);
 
 /// Why a variable has its value.
 #[derive(Clone, Copy)]
 pub enum Cause {
     Assumed,
     /// The value of this variable alone.
-    Variable(u32),
+    Var(u32),
     /// This segment has at most one cell left.
     Segment(u32),
     Clue(u32),
@@ -21,10 +21,10 @@ pub enum Cause {
     Nogood(u32),
 }
 
-/// A broken rule: `cause` demands another value for `variable`, or cannot be met at all.
+/// A broken rule: `cause` demands another value for `var`, or cannot be met at all.
 pub struct Conflict {
     pub cause: Cause,
-    pub variable: Option<Variable>,
+    pub var: Option<Var>,
 }
 
 pub struct State<'a> {
@@ -33,7 +33,7 @@ pub struct State<'a> {
     /// For each assigned variable, its cause and its index in `trail`.
     origins: Vec<(Cause, u32)>,
     /// The assigned variables, oldest first.
-    trail: Vec<Variable>,
+    trail: Vec<Var>,
     /// For each segment, how many of its cells hold a lamp or still may.
     room: Vec<u8>,
 }
@@ -41,49 +41,48 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     /// What the rules alone force; none if they contradict each other.
     pub fn new(model: &'a Model) -> Option<Self> {
-        let variables = model.variables();
+        let vars = model.vars();
         let mut state = Self {
             model,
-            values: vec![None; variables],
-            origins: vec![(Cause::Assumed, 0); variables],
-            trail: Vec::with_capacity(variables),
-            room: (0..variables)
-                .map(|segment| model.cells_of[segment].len() as u8)
+            values: vec![None; vars],
+            origins: vec![(Cause::Assumed, 0); vars],
+            trail: Vec::with_capacity(vars),
+            room: (0..vars)
+                .map(|seg| model.cells_of[seg].len() as u8)
                 .collect(),
         };
         for clue in 0..model.clue_numbers.len() {
             state.check_clue(clue).ok()?;
         }
-        for segment in model.places.len()..variables {
-            state.check_segment(segment).ok()?;
+        for seg in model.places.len()..vars {
+            state.check_seg(seg).ok()?;
         }
         state.propagate(0).ok()?;
         Some(state)
     }
 
-    pub fn value(&self, variable: Variable) -> Option<bool> {
-        self.values[variable]
+    pub fn value(&self, var: Var) -> Option<bool> {
+        self.values[var]
     }
 
-    pub fn is_free(&self, variable: Variable) -> bool {
-        self.values[variable].is_none()
+    pub fn is_free(&self, var: Var) -> bool {
+        self.values[var].is_none()
     }
 
-    /// Those of `variables` that have `value`.
+    /// Those of `vars` that have `value`.
     pub fn having<'b>(
         &'b self,
         value: Option<bool>,
-        variables: &'b [Variable],
-    ) -> impl Iterator<Item = Variable> + 'b {
-        variables
-            .iter()
+        vars: &'b [Var],
+    ) -> impl Iterator<Item = Var> + 'b {
+        vars.iter()
             .copied()
-            .filter(move |&variable| self.values[variable] == value)
+            .filter(move |&var| self.values[var] == value)
     }
 
     /// How many possible lamps share a segment with `cell`, itself counted twice.
-    pub fn reach(&self, cell: Variable) -> usize {
-        let [row, column] = self.model.segments_of[cell];
+    pub fn reach(&self, cell: Var) -> usize {
+        let [row, column] = self.model.segs_of[cell];
         usize::from(self.room[row]) + usize::from(self.room[column])
     }
 
@@ -96,20 +95,20 @@ impl<'a> State<'a> {
     pub fn since(&self, mark: usize) -> impl Iterator<Item = Fact> + '_ {
         self.trail[mark..]
             .iter()
-            .map(|&variable| (variable, self.values[variable] == Some(true)))
+            .map(|&var| (var, self.values[var] == Some(true)))
     }
 
     /// Why an assigned variable has its value, and the mark just before it got it.
-    pub fn origin(&self, variable: Variable) -> (Cause, usize) {
-        let (cause, mark) = self.origins[variable];
+    pub fn origin(&self, var: Var) -> (Cause, usize) {
+        let (cause, mark) = self.origins[var];
         (cause, mark as usize)
     }
 
     pub fn undo(&mut self, mark: usize) {
-        for variable in self.trail.drain(mark..) {
-            if self.values[variable].take() == Some(false) && self.model.is_cell(variable) {
-                for segment in self.model.segments_of[variable] {
-                    self.room[segment] += 1;
+        for var in self.trail.drain(mark..) {
+            if self.values[var].take() == Some(false) && self.model.is_cell(var) {
+                for seg in self.model.segs_of[var] {
+                    self.room[seg] += 1;
                 }
             }
         }
@@ -129,22 +128,22 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    fn set(&mut self, (variable, value): Fact, cause: Cause) -> Result<(), Conflict> {
-        match self.values[variable] {
+    fn set(&mut self, (var, value): Fact, cause: Cause) -> Result<(), Conflict> {
+        match self.values[var] {
             Some(old) if old == value => {}
             Some(_) => {
                 return Err(Conflict {
                     cause,
-                    variable: Some(variable),
+                    var: Some(var),
                 })
             }
             None => {
-                self.values[variable] = Some(value);
-                self.origins[variable] = (cause, self.trail.len() as u32);
-                self.trail.push(variable);
-                if !value && self.model.is_cell(variable) {
-                    for segment in self.model.segments_of[variable] {
-                        self.room[segment] -= 1;
+                self.values[var] = Some(value);
+                self.origins[var] = (cause, self.trail.len() as u32);
+                self.trail.push(var);
+                if !value && self.model.is_cell(var) {
+                    for seg in self.model.segs_of[var] {
+                        self.room[seg] -= 1;
                     }
                 }
             }
@@ -154,35 +153,29 @@ impl<'a> State<'a> {
 
     fn propagate(&mut self, mut next: usize) -> Result<(), Conflict> {
         let model = self.model;
-        while let Some(&variable) = self.trail.get(next) {
+        while let Some(&var) = self.trail.get(next) {
             next += 1;
-            let (value, cause) = (
-                self.values[variable] == Some(true),
-                Cause::Variable(variable as u32),
-            );
-            if model.is_cell(variable) {
-                for segment in model.segments_of[variable] {
+            let (value, cause) = (self.values[var] == Some(true), Cause::Var(var as u32));
+            if model.is_cell(var) {
+                for seg in model.segs_of[var] {
                     if value {
-                        self.set((segment, true), cause)?;
-                        for &cell in model.cells_of[segment]
-                            .iter()
-                            .filter(|&&cell| cell != variable)
-                        {
+                        self.set((seg, true), cause)?;
+                        for &cell in model.cells_of[seg].iter().filter(|&&cell| cell != var) {
                             self.set((cell, false), cause)?;
                         }
                     } else {
-                        self.check_segment(segment)?;
+                        self.check_seg(seg)?;
                     }
                 }
-                for &clue in &model.clues_of[variable] {
+                for &clue in &model.clues_of[var] {
                     self.check_clue(clue)?;
                 }
             } else if value {
-                self.check_segment(variable)?;
+                self.check_seg(var)?;
             } else {
-                for &cell in &model.cells_of[variable] {
+                for &cell in &model.cells_of[var] {
                     self.set((cell, false), cause)?;
-                    self.set((model.crossing(variable, cell), true), cause)?;
+                    self.set((model.crossing(var, cell), true), cause)?;
                 }
             }
         }
@@ -190,17 +183,17 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    fn check_segment(&mut self, segment: Variable) -> Result<(), Conflict> {
-        let cause = Cause::Segment(segment as u32);
-        if self.room[segment] > 1 {
+    fn check_seg(&mut self, seg: Var) -> Result<(), Conflict> {
+        let cause = Cause::Segment(seg as u32);
+        if self.room[seg] > 1 {
             return Ok(());
         }
-        let cells = &self.model.cells_of[segment];
+        let cells = &self.model.cells_of[seg];
         match cells.iter().find(|&&cell| self.values[cell] != Some(false)) {
-            None => self.set((segment, false), cause),
-            Some(&last) if self.values[segment] == Some(true) => self.set((last, true), cause),
+            None => self.set((seg, false), cause),
+            Some(&last) if self.values[seg] == Some(true) => self.set((last, true), cause),
             // The last cell is lit by a lamp of its own or from the side: either uses the crossing.
-            Some(&last) => self.set((self.model.crossing(segment, last), true), cause),
+            Some(&last) => self.set((self.model.crossing(seg, last), true), cause),
         }
     }
 
@@ -210,10 +203,7 @@ impl<'a> State<'a> {
         let lamps = self.having(Some(true), cells).count();
         let free = self.having(None, cells).count();
         if lamps > number || lamps + free < number {
-            return Err(Conflict {
-                cause,
-                variable: None,
-            });
+            return Err(Conflict { cause, var: None });
         }
         if free > 0 && (lamps == number || lamps + free == number) {
             for &cell in cells {

@@ -3,14 +3,17 @@
 //! The simplex method works in floating point and only ever advises. Whatever decides an answer,
 //! a bound or a cutting plane, is derived again in integers.
 
-pub mod certificate;
 mod factor;
+pub mod proof;
 pub mod simplex;
 mod vector;
 pub mod zero_half;
 
 use super::lists::Lists;
-use vector::Entry;
+use crate::rng::Rng;
+use factor::Factors;
+use simplex::{Simplex, Status};
+use vector::{Entry, Vector, TINY};
 
 /// How many chosen cuts may already share the average variable of the next.
 const MAX_OVERLAP: usize = 2;
@@ -48,7 +51,7 @@ pub fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
         let activity: f64 = cut
             .terms
             .iter()
-            .map(|&(variable, factor)| values[variable] * f64::from(factor))
+            .map(|&(var, factor)| values[var] * f64::from(factor))
             .sum();
         let norm: i32 = cut.terms.iter().map(|term| term.1 * term.1).sum();
         (f64::from(cut.lower) - activity) / f64::from(norm + 1).sqrt()
@@ -75,12 +78,12 @@ pub fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
 fn transpose(matrix: &Matrix, count: usize) -> Matrix {
     let entries = matrix
         .pairs()
-        .map(|(list, (index, value))| (index as usize, (list as u32, value)));
+        .map(|(list, (index, value))| (index, (list, value)));
     Lists::grouped(count, entries)
 }
 
-fn add_multiple(dense: &mut [f64], factor: f64, sparse: &[Entry]) {
+fn add_times(dense: &mut [f64], factor: f64, sparse: &[Entry]) {
     for &(index, value) in sparse {
-        dense[index as usize] += factor * value;
+        dense[index] += factor * value;
     }
 }

@@ -4,7 +4,7 @@
 pub const TINY: f64 = 1e-11;
 
 /// An index and its value.
-pub type Entry = (u32, f64);
+pub type Entry = (usize, f64);
 
 /// `N` vectors side by side, so that one pass over a matrix serves them all.
 #[derive(Default)]
@@ -29,73 +29,54 @@ impl<const N: usize> Vector<N> {
     }
 
     #[inline]
-    pub fn add_multiple(&mut self, factors: [f64; N], entries: &[Entry]) {
+    pub fn add_times(&mut self, factors: [f64; N], entries: &[Entry]) {
         let (values, marks) = (&mut self.values[..], &mut self.marks[..]);
         for &(index, value) in entries {
-            let old = values[index as usize];
-            values[index as usize] = std::array::from_fn(|lane| old[lane] + factors[lane] * value);
-            marks[index as usize / 64] |= 1 << (index % 64);
+            let old = values[index];
+            values[index] = std::array::from_fn(|lane| old[lane] + factors[lane] * value);
+            marks[index / 64] |= 1 << (index % 64);
         }
     }
 
     #[inline]
     pub fn dot(&self, entries: &[Entry]) -> [f64; N] {
         entries.iter().fold([0.0; N], |sums, &(index, value)| {
-            let values = self.values[index as usize];
+            let values = self.values[index];
             std::array::from_fn(|lane| sums[lane] + values[lane] * value)
         })
     }
 
-    /// Replaces each nonzero, in rising order, by what `visit` makes of it. `visit` may add to
-    /// later indices, as in a triangular solve.
-    #[inline]
-    pub fn sweep_up(
-        &mut self,
-        mut visit: impl FnMut(&mut Self, usize, [f64; N]) -> Option<[f64; N]>,
-    ) {
-        for word in 0..self.marks.len() {
-            let mut kept = 0;
-            while self.marks[word] != 0 {
-                kept |= self.step(word, self.marks[word].trailing_zeros(), &mut visit);
-            }
-            self.marks[word] = kept;
-        }
-    }
-
-    /// Like `sweep_up`, in falling order.
-    #[inline]
-    pub fn sweep_down(
-        &mut self,
-        mut visit: impl FnMut(&mut Self, usize, [f64; N]) -> Option<[f64; N]>,
-    ) {
-        for word in (0..self.marks.len()).rev() {
-            let mut kept = 0;
-            while self.marks[word] != 0 {
-                kept |= self.step(word, self.marks[word].ilog2(), &mut visit);
-            }
-            self.marks[word] = kept;
-        }
-    }
-
-    /// Visits one index, and returns its mark if it keeps a value.
+    /// Replaces each nonzero, in rising or falling order, by what `visit` makes of it. `visit` may
+    /// add to the indices still to come, as in a triangular solve.
     #[inline(always)]
-    fn step(
+    pub fn sweep(
         &mut self,
-        word: usize,
-        bit: u32,
-        visit: &mut impl FnMut(&mut Self, usize, [f64; N]) -> Option<[f64; N]>,
-    ) -> u64 {
-        let index = 64 * word + bit as usize;
-        self.marks[word] ^= 1 << bit;
-        let values = self.values[index];
-        let size: f64 = values.iter().map(|value| value.abs()).sum();
-        let new = if size > TINY {
-            visit(self, index, values)
-        } else {
-            None
-        };
-        self.values[index] = new.unwrap_or([0.0; N]);
-        u64::from(new.is_some()) << bit
+        rising: bool,
+        mut visit: impl FnMut(&mut Self, usize, [f64; N]) -> Option<[f64; N]>,
+    ) {
+        let words = self.marks.len();
+        for step in 0..words {
+            let (word, mut kept) = (if rising { step } else { words - 1 - step }, 0);
+            while let marks @ 1.. = self.marks[word] {
+                let bit = if rising {
+                    marks.trailing_zeros()
+                } else {
+                    marks.ilog2()
+                };
+                let index = 64 * word + bit as usize;
+                self.marks[word] ^= 1 << bit;
+                let old = self.values[index];
+                let size: f64 = old.iter().map(|value| value.abs()).sum();
+                let new = if size > TINY {
+                    visit(self, index, old)
+                } else {
+                    None
+                };
+                self.values[index] = new.unwrap_or([0.0; N]);
+                kept |= u64::from(new.is_some()) << bit;
+            }
+            self.marks[word] = kept;
+        }
     }
 }
 
@@ -108,7 +89,7 @@ impl Vector<1> {
                 let index = 64 * word + marks.trailing_zeros() as usize;
                 *marks &= *marks - 1;
                 let [value] = std::mem::take(&mut self.values[index]);
-                entries.push((index as u32, value));
+                entries.push((index, value));
                 entries.truncate(entries.len() - usize::from(value.abs() <= TINY));
             }
         }

@@ -5,9 +5,7 @@
 //! are sought by Gaussian elimination modulo 2, of the variables farthest from a bound first, after
 //! Koster, Zymolka and Kutschka. Only short sums are kept, since dense cuts slow every later pivot.
 
-use super::simplex::Simplex;
-use super::Row;
-use crate::rng::Rng;
+use super::*;
 
 /// Limits on a sum's members and slack, and on a cut's terms and coefficients.
 const MAX_MEMBERS: usize = 60;
@@ -27,24 +25,24 @@ struct Sum {
 
 /// Up to `most` cuts that the simplex method's present solution violates.
 pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
-    let (values, variables) = (simplex.values(), simplex.costs.len());
-    let mut distances: Vec<f64> = values[..variables]
+    let (values, vars) = (simplex.values(), simplex.costs.len());
+    let mut distances: Vec<f64> = values[..vars]
         .iter()
         .map(|&value| value.min(1.0 - value))
         .collect();
-    let (mut sums, mut sums_with) = (Vec::new(), vec![Vec::new(); variables]);
-    for (row, &activity) in simplex.rows.iter().zip(&values[variables..]) {
+    let (mut sums, mut sums_with) = (Vec::new(), vec![Vec::new(); vars]);
+    for (row, &activity) in simplex.rows.iter().zip(&values[vars..]) {
         distances.push(activity - f64::from(row.lower));
         if activity - f64::from(row.lower) < MAX_SLACK {
             let mut sum = Sum {
                 members: Vec::new(),
                 odd: row.lower % 2 != 0,
             };
-            for &(variable, _) in row.terms.iter().filter(|term| term.1 % 2 != 0) {
-                sum.odd ^= values[variable] > 0.5;
-                if distances[variable] > TIGHT {
-                    sum.members.push(variable);
-                    sums_with[variable].push(sums.len());
+            for &(var, _) in row.terms.iter().filter(|term| term.1 % 2 != 0) {
+                sum.odd ^= values[var] > 0.5;
+                if distances[var] > TIGHT {
+                    sum.members.push(var);
+                    sums_with[var].push(sums.len());
                 }
             }
             sum.members.sort_unstable();
@@ -54,25 +52,20 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
     }
 
     // The order is blurred, so that each round finds other sums.
-    let mut order: Vec<(f64, usize)> = (0..variables)
-        .filter(|&variable| distances[variable] > TIGHT)
-        .map(|variable| {
-            (
-                distances[variable] * (100 + rng.below(300)) as f64,
-                variable,
-            )
-        })
+    let mut order: Vec<(f64, usize)> = (0..vars)
+        .filter(|&var| distances[var] > TIGHT)
+        .map(|var| (distances[var] * (100 + rng.below(300)) as f64, var))
         .collect();
     order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let slack = |members: &[usize]| members.iter().map(|&member| distances[member]).sum::<f64>();
-    let rows_of = |sum: &Sum| sum.members.partition_point(|&member| member < variables);
+    let rows_of = |sum: &Sum| sum.members.partition_point(|&member| member < vars);
     // The most promising violated form that each sum has taken: its merit and its rows' slacks.
     let mut violated = vec![(0.0, Vec::new()); sums.len()];
-    for (_, variable) in order {
-        let mut holders = std::mem::take(&mut sums_with[variable]);
+    for (_, var) in order {
+        let mut holders = std::mem::take(&mut sums_with[var]);
         holders.sort_unstable();
         holders.dedup();
-        holders.retain(|&index| sums[index].members.binary_search(&variable).is_ok());
+        holders.retain(|&index| sums[index].members.binary_search(&var).is_ok());
         let price = |&index: &usize| {
             let members = &sums[index].members;
             (1000.0 * slack(&members[rows_of(&sums[index])..])) as usize + members.len()
@@ -83,7 +76,7 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
         let pivot_sum = std::mem::take(&mut sums[pivot]);
         for index in holders.into_iter().filter(|&index| index != pivot) {
             let sum = &mut sums[index];
-            sum.members = symmetric_difference(&sum.members, &pivot_sum.members);
+            sum.members = xor(&sum.members, &pivot_sum.members);
             sum.odd ^= pivot_sum.odd;
             let rows = &sum.members[rows_of(sum)..];
             if sum.members.len() > MAX_MEMBERS || slack(rows) > MAX_SLACK {
@@ -109,14 +102,14 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
     violated.dedup();
     let halved = violated.iter().take(most).filter_map(|(_, slacks)| {
         halve(
-            slacks.iter().map(|slack| &simplex.rows[slack - variables]),
+            slacks.iter().map(|slack| &simplex.rows[slack - vars]),
             &values,
         )
     });
     halved.collect()
 }
 
-fn symmetric_difference(left: &[usize], right: &[usize]) -> Vec<usize> {
+fn xor(left: &[usize], right: &[usize]) -> Vec<usize> {
     let mut result = Vec::with_capacity(left.len() + right.len());
     let (mut i, mut j) = (0, 0);
     while let (Some(&a), Some(&b)) = (left.get(i), right.get(j)) {
@@ -142,9 +135,9 @@ fn halve<'a>(rows: impl Iterator<Item = &'a Row>, values: &[f64]) -> Option<Row>
         kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
         next.0 == kept.0
     });
-    terms.retain_mut(|(variable, factor)| {
+    terms.retain_mut(|(var, factor)| {
         // An odd coefficient is made even by adding `-x >= -1` or `x >= 0`.
-        if *factor % 2 != 0 && values[*variable] > 0.5 {
+        if *factor % 2 != 0 && values[*var] > 0.5 {
             *factor -= 1;
             lower -= 1;
         }

@@ -5,17 +5,18 @@
 //! fixed point, and that sum is taken in integers. Poor multipliers give a weak bound, never a wrong
 //! one. It costs one pass over the rows.
 
-use super::simplex::{Simplex, Status};
+use super::*;
 
 /// One, in fixed point. Multipliers fit 64 bits and rows 32, so no sum comes near 128.
 const ONE: i128 = 1 << 32;
 
-pub struct Certificate {
+pub struct Proof {
     bound: i128,
-    reduced_costs: Vec<i128>,
+    /// Each variable's reduced cost.
+    reduced: Vec<i128>,
 }
 
-impl Certificate {
+impl Proof {
     /// The bound at the point where `simplex` stopped with `status`; none if no point is feasible.
     pub fn new(simplex: &Simplex, status: Status) -> Option<Self> {
         if status == Status::Infeasible {
@@ -23,7 +24,7 @@ impl Certificate {
                 let ray = simplex
                     .ray()
                     .iter()
-                    .map(|&(row, factor)| (row as usize, sign * factor));
+                    .map(|&(row, factor)| (row, sign * factor));
                 if Self::combine(simplex, 0, ray).bound > 0 {
                     return None;
                 }
@@ -41,36 +42,29 @@ impl Certificate {
         cost_scale: i128,
         multipliers: impl Iterator<Item = (usize, f64)>,
     ) -> Self {
-        let mut reduced_costs: Vec<i128> = simplex
+        let mut reduced: Vec<i128> = simplex
             .costs
             .iter()
             .map(|&cost| i128::from(cost) * cost_scale)
             .collect();
         let mut bound = 0;
-        for (row, multiplier) in multipliers {
-            let (row, multiplier) = (
-                &simplex.rows[row],
-                i128::from((multiplier * ONE as f64) as i64),
-            );
-            if multiplier != 0 {
-                bound +=
-                    multiplier * i128::from(if multiplier > 0 { row.lower } else { row.upper });
-                for &(variable, factor) in &row.terms {
-                    reduced_costs[variable] -= multiplier * i128::from(factor);
+        for (row, dual) in multipliers {
+            let (row, dual) = (&simplex.rows[row], i128::from((dual * ONE as f64) as i64));
+            if dual != 0 {
+                bound += dual * i128::from(if dual > 0 { row.lower } else { row.upper });
+                for &(var, factor) in &row.terms {
+                    reduced[var] -= dual * i128::from(factor);
                 }
             }
         }
-        for (&cost, bounds) in reduced_costs.iter().zip(&simplex.bounds) {
+        for (&cost, bounds) in reduced.iter().zip(&simplex.bounds) {
             bound += if bounds[usize::from(cost < 0)] == 0.0 {
                 0
             } else {
                 cost
             };
         }
-        Self {
-            bound,
-            reduced_costs,
-        }
+        Self { bound, reduced }
     }
 
     /// No integer solution costs less.
@@ -79,8 +73,8 @@ impl Certificate {
     }
 
     /// The value that a variable, so far unfixed, has in every solution that costs under `cutoff`.
-    pub fn forced(&self, variable: usize, cutoff: usize) -> Option<bool> {
-        let cost = self.reduced_costs[variable];
+    pub fn forced(&self, var: usize, cutoff: usize) -> Option<bool> {
+        let cost = self.reduced[var];
         (self.bound + cost.abs() > (cutoff as i128 - 1) * ONE).then_some(cost < 0)
     }
 }
