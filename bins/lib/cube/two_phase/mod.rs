@@ -43,6 +43,12 @@ pub struct Goal {
     pub improve: Duration,
 }
 
+impl Goal {
+    fn is_demanding(self) -> bool {
+        self.max_moves < 20 || !self.improve.is_zero()
+    }
+}
+
 struct Tables {
     first: (Phase1, Distances),
     second: (Phase2, Distances),
@@ -90,14 +96,14 @@ impl Solver {
     /// phase 1, and then work together on each cube that needs more.
     pub fn solve(&mut self, cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
         let Goal { max_moves, improve } = self.goal;
-        self.expect(cubes.len());
+        self.expect(cubes.len() * if self.goal.is_demanding() { 50 } else { 1 });
         let mut searches: Vec<Option<Search>> = cubes.iter().map(|_| None).collect();
         if improve.is_zero() && cubes.len() > 1 {
             parallel::for_each(
                 self.threads,
                 searches.iter_mut().zip(cubes),
                 |(search, cube)| {
-                    let search = search.insert(Search::new(cube, max_moves));
+                    let search = search.insert(Search::new(cube, self.goal));
                     while !search.is_over() && search.length <= USUAL_LENGTH {
                         search.deepen(&self.tables, 1);
                     }
@@ -105,7 +111,7 @@ impl Solver {
             );
         }
         for (search, cube) in searches.into_iter().zip(cubes) {
-            let mut search = search.unwrap_or_else(|| Search::new(cube, max_moves));
+            let mut search = search.unwrap_or_else(|| Search::new(cube, self.goal));
             search.improve_until = (!improve.is_zero()).then(|| Instant::now() + improve);
             while !search.is_over() {
                 answers.flush()?;

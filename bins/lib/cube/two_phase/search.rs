@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use super::distances::{Phase, State};
 use super::phase2::TURNS;
-use super::Tables;
+use super::{Goal, Tables};
 use crate::cube::moves::{simplify, undo, Move, MoveSet};
 use crate::cube::parallel::{self, lock};
 use crate::cube::pieces::Cube;
@@ -28,11 +28,14 @@ const LEAVING: MoveSet = MoveSet(0o110_110);
 /// Pre-moves leave at least this many moves for phase 1: shorter searches rarely succeed.
 const SHORTEST_AFTER_PREMOVES: u8 = 8;
 
-/// Phase 1 is searched at least this far, so that a cube this close gets a shortest solution.
-pub const ALWAYS_SEARCHED: u8 = 9;
-
-/// Once a solution will do, that further search looks only for solutions this short.
+/// Even with a solution in hand, phase 1 is searched this far for one of at most `SHORT` moves.
+const LOOK_ON_UNTIL: u8 = 9;
 const SHORT: u8 = 12;
+
+/// That is nearly free, except close to the subgroup, where first phases abound. There it stops
+/// at this length. So a cube this close to solved always gets a shortest solution.
+const LOOK_ON_IF_CROWDED: u8 = 7;
+const CROWD: u32 = 256;
 
 struct View {
     cube: Cube,
@@ -51,10 +54,12 @@ pub struct Search {
     pub best: Mutex<Option<Vec<Move>>>,
     /// Until then, any shorter solution is wanted.
     pub improve_until: Option<Instant>,
+    /// Whether to miss no solution.
+    thorough: bool,
 }
 
 impl Search {
-    pub fn new(cube: &Cube, max_moves: u8) -> Self {
+    pub fn new(cube: &Cube, goal: Goal) -> Self {
         let upright = &Symmetry::all()[..16];
         let mut views: Vec<View> = Vec::new();
         for (axis, inverted) in (0..6).map(|view| (view / 2, view % 2 == 1)) {
@@ -77,9 +82,10 @@ impl Search {
         Self {
             views,
             length: 0,
-            ceiling: (max_moves + 1).into(),
+            ceiling: (goal.max_moves + 1).into(),
             best: Mutex::new(None),
             improve_until: None,
+            thorough: goal.is_demanding(),
         }
     }
 
@@ -89,11 +95,11 @@ impl Search {
     }
 
     /// Settles for the best solution so far, if there is one and no time is left to improve it.
-    fn settle(&self) {
+    fn settle(&self, look_on_until: u8) {
         if self.improve_until.map_or(true, |end| Instant::now() >= end)
             && lock(&self.best).is_some()
         {
-            let ceiling = if self.length <= ALWAYS_SEARCHED {
+            let ceiling = if self.length <= look_on_until {
                 SHORT + 1
             } else {
                 0
@@ -139,7 +145,7 @@ impl Search {
             },
         );
         self.length += 1;
-        self.settle();
+        self.settle(LOOK_ON_UNTIL);
     }
 }
 
@@ -248,8 +254,8 @@ impl Walk<'_> {
             }
         }
         self.leaves += 1;
-        if self.leaves % 64 == 1 && self.search.improve_until.is_some() {
-            self.search.settle();
+        if self.leaves % CROWD == 0 {
+            self.search.settle(LOOK_ON_IF_CROWDED);
         }
     }
 
@@ -257,14 +263,14 @@ impl Walk<'_> {
     fn try_phase2(&mut self, start: usize, cube: &Cube) {
         let (phase, distances) = &self.tables.second;
         let length = self.search.length;
-        // Under a loose limit, another phase 1 is cheaper than a long phase 2.
-        let worthwhile = 20u8.saturating_sub(length).max(11);
-        let room = self
-            .search
-            .ceiling
-            .load(Relaxed)
-            .saturating_sub(length)
-            .min(worthwhile + 1);
+        let room = self.search.ceiling.load(Relaxed).saturating_sub(length);
+        // Within twenty moves solutions abound, and another phase 1 is cheaper than a long phase 2.
+        let worthwhile = 20u8.saturating_sub(length).clamp(11, 14);
+        let room = if self.search.thorough {
+            room
+        } else {
+            room.min(worthwhile + 1)
+        };
         let state = phase.state(cube);
         let bound = phase.small_bound(state);
         if bound >= room {
@@ -339,6 +345,6 @@ impl Walk<'_> {
             });
         }
         drop(best);
-        self.search.settle();
+        self.search.settle(LOOK_ON_UNTIL);
     }
 }
