@@ -96,6 +96,12 @@ impl MoveSet {
         let barred = 7 << (3 * last.face());
         Self(Self::ALL.0 & !(barred | barred >> 9))
     }
+
+    /// What may extend the canonical sequence `moves`.
+    #[inline]
+    pub fn following(moves: &[Move]) -> Self {
+        moves.last().map_or(Self::ALL, |&last| Self::after(last))
+    }
 }
 
 impl Iterator for MoveSet {

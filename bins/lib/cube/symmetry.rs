@@ -66,14 +66,6 @@ impl Symmetry {
     pub fn apply_to(&self, turn: Move) -> Move {
         if self.mirrored { turn.inverse() } else { turn }.rotated(&self.faces)
     }
-
-    /// Those of `candidates` that leave `cube` as it is.
-    pub fn stabilisers<'a>(candidates: &'a [Self], cube: &Cube) -> Vec<&'a Self> {
-        candidates
-            .iter()
-            .filter(|it| it.apply(cube) == *cube)
-            .collect()
-    }
 }
 
 /// The values of a coordinate, grouped by the 16 symmetries that keep the UD axis.

@@ -27,8 +27,12 @@ pub trait Job {
 #[inline]
 pub fn dispatch<J: Job>(job: J) -> J::Output {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-        // SAFETY: the processor has both features.
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+    {
+        // SAFETY: the processor has these features.
         return unsafe { avx2::run(job) };
     }
     job.run::<Cube>()
@@ -110,8 +114,8 @@ mod avx2 {
     struct Register(__m256i);
 
     /// # Safety
-    /// The processor must have AVX2 and BMI2.
-    #[target_feature(enable = "avx2,bmi2")]
+    /// The processor must have the features enabled here.
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub unsafe fn run<J: Job>(job: J) -> J::Output {
         job.run::<Register>()
     }

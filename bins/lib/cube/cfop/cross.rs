@@ -79,9 +79,7 @@ impl Cross {
         if state == SOLVED {
             return left > 0 || visit(path);
         }
-        let mut turns = path
-            .last()
-            .map_or(MoveSet::ALL, |&last| MoveSet::after(last));
+        let mut turns = MoveSet::following(path);
         turns.all(|turn| {
             let next = self.turned(state, turn);
             self.distances[index(next)] >= left || {

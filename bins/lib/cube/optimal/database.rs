@@ -8,9 +8,8 @@ use std::path::Path;
 
 use super::pattern::{Indexer, Shape};
 use crate::cube::coordinates::tabulate;
-use crate::cube::parallel;
 use crate::cube::pieces::Cube;
-use crate::cube::table::fill::{recode, Filling, Space};
+use crate::cube::table::fill::{Filling, Space};
 use crate::cube::table::memory::Memory;
 use crate::cube::table::{entry, file};
 use crate::io::Failure;
@@ -102,7 +101,7 @@ fn fill<const NIBBLES: usize>(
     report: bool,
 ) {
     let space = Patterns::<NIBBLES>::new(indexer);
-    let mut filling = Filling::start(entries, (base + 2) % 3 + 1);
+    let mut filling = Filling::start(&space, entries, (base + 2) % 3 + 1);
     while filling.depth < base + 2 {
         for (row, columns) in filling.frontier.iter().enumerate() {
             for &column in columns {
@@ -114,9 +113,10 @@ fn fill<const NIBBLES: usize>(
             }
         }
         if filling.depth == base {
-            parallel::for_each(threads, entries.chunks_mut(1 << 20), |it| {
-                recode(it, true, NEAR)
-            });
+            // Every code so far becomes `NEAR`.
+            for byte in entries.iter_mut() {
+                *byte = ((*byte | *byte >> 1) & 0x55) * NEAR;
+            }
         }
         filling.advance(&space, entries, filling.depth + 1 < base, threads);
         if report {
@@ -154,8 +154,8 @@ impl<'a, const NIBBLES: usize> Patterns<'a, NIBBLES> {
             );
             for (way, images) in images.iter_mut().enumerate() {
                 let image = |cube: &Cube| match turns.get(way) {
-                    Some(&turn) => indexer.column(*cube * turn, 0) as u32,
-                    None => indexer.column(*cube, way - 18) as u32,
+                    Some(&turn) => indexer.index(*cube * turn, 0) as u32,
+                    None => indexer.index(*cube, way - 18) as u32,
                 };
                 let (origin, mut nibbles) = (image(&unflipped), [[0; 16]; NIBBLES]);
                 nibbles[0] = [origin; 16];

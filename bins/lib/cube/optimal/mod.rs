@@ -6,12 +6,12 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use self::database::{Database, Plan};
 use self::search::{Iteration, Opening};
 use super::command::Answers;
-use super::moves::{Move, MoveSet};
+use super::moves::Move;
 use super::parallel::{self, lock};
 use super::pieces::Cube;
 use super::settings::{too_small, Settings};
@@ -37,12 +37,13 @@ const STORED: [Plan; 10] = [
 /// The databases built without files, each with its cost, counted in nodes of search. A low base
 /// is cheap because the table stays nearly empty. The next is built once the search has cost as
 /// much, or is about to, so the total is within a small factor of the best choice in hindsight.
-const TRANSIENT: [(Plan, u64); 5] = [
+const TRANSIENT: [(Plan, u64); 6] = [
     (Plan::new(1, 1, 4, 4), 0),
     (Plan::new(70, 1, 4, 5), 300_000),
-    (Plan::new(70, 3, 4, 6), 3_000_000),
-    (Plan::new(35, 1, 8, 7), 20_000_000),
-    (Plan::new(70, 3, 8, 8), 300_000_000),
+    (Plan::new(70, 3, 4, 6), 2_000_000),
+    (Plan::new(35, 1, 8, 7), 10_000_000),
+    (Plan::new(70, 1, 8, 8), 50_000_000),
+    (Plan::new(70, 3, 8, 8), 150_000_000),
 ];
 
 /// Each iteration takes about this many times as long as the one before.
@@ -54,6 +55,8 @@ struct Progress {
     /// No solution is shorter.
     length: u8,
     solution: Option<Vec<Move>>,
+    /// They carry over what one iteration learns to the next.
+    openings: Vec<Opening>,
     /// The nodes of the last iteration.
     nodes: u64,
 }
@@ -65,79 +68,53 @@ impl Progress {
             cube,
             length: 1,
             solution,
+            openings: vec![Opening::default()],
             nodes: 0,
         }
     }
 
-    /// Searches the next length. `openings` carries over what one iteration learns to the next.
-    fn deepen(&mut self, database: &Database, openings: &mut Vec<Opening>, threads: usize) {
+    /// Searches the next length, and returns the nodes that took.
+    fn deepen(&mut self, database: &Database, threads: usize) -> u64 {
         // Openings end where pruning begins.
         let wanted = self.length.saturating_sub(database.base + 3).clamp(1, 4);
-        while openings.first().map_or(0, |it| it.moves.len()) < wanted as usize {
-            *openings = self.lengthen(openings);
+        while self.openings[0].moves().len() < wanted as usize {
+            self.lengthen_openings();
         }
-        let iteration = Iteration {
-            database,
-            cube: self.cube,
-            length: self.length,
-            openings,
-            next_opening: 0.into(),
-            solution: OnceLock::new(),
-        };
-        let counts = Mutex::new(Vec::new());
+        let iteration = Iteration::new(database, self.cube, self.length, &self.openings);
+        let counts = Mutex::new(vec![0; self.openings.len()]);
         parallel::together(threads, || {
             let own = dispatch(&iteration);
-            lock(&counts).push(own);
+            lock(&counts)
+                .iter_mut()
+                .zip(own)
+                .for_each(|(sum, own)| *sum += own);
         });
         self.solution = iteration.solution.into_inner();
-        self.length += 1;
-        self.nodes = 0;
         // A solution most likely starts where the most nodes survived, so look there first.
-        let counts = lock(&counts);
-        for (at, opening) in openings.iter_mut().enumerate() {
-            let nodes: u64 = counts.iter().map(|own| u64::from(own[at])).sum();
-            self.nodes += nodes;
-            opening.weight = (nodes * 60 / opening.followers().count() as u64) as u32;
+        for (opening, nodes) in self.openings.iter_mut().zip(&*lock(&counts)) {
+            opening.weight = nodes * 60 / u64::from(opening.followers().0.count_ones());
         }
-        openings.sort_by_key(|opening| !opening.weight);
+        self.openings.sort_by_key(|opening| !opening.weight);
+        self.length += 1;
+        self.nodes = lock(&counts).iter().sum();
+        self.nodes
     }
 
-    /// The openings one move longer. Of those that a symmetry of the cube maps to each other,
-    /// only the first in dictionary order is needed.
-    fn lengthen(&self, openings: &[Opening]) -> Vec<Opening> {
-        let symmetries = Symmetry::stabilisers(&Symmetry::all()[1..], &self.cube);
-        let empty = [Opening {
-            moves: Vec::new(),
-            weight: 0,
-        }];
-        let mut longer = Vec::new();
-        for opening in if openings.is_empty() {
-            &empty
-        } else {
-            openings
-        } {
-            for turn in opening.followers() {
-                let moves = [&opening.moves[..], &[turn]].concat();
-                let image_is_earlier = |it: &&Symmetry| {
-                    moves
-                        .iter()
-                        .map(|&turn| it.apply_to(turn))
-                        .lt(moves.iter().copied())
-                };
-                if !symmetries.iter().any(image_is_earlier) {
-                    longer.push(Opening { moves, ..*opening });
-                }
-            }
+    /// Makes the openings one move longer. Of those that a symmetry of the cube maps to each
+    /// other, only the first in dictionary order is needed.
+    fn lengthen_openings(&mut self) {
+        let others = Symmetry::all()[1..].iter();
+        let symmetries: Vec<_> = others
+            .filter(|it| it.apply(&self.cube) == self.cube)
+            .collect();
+        let longer = |&short: &Opening| short.followers().map(move |turn| short.then(turn));
+        self.openings = self.openings.iter().flat_map(longer).collect();
+        for symmetry in symmetries {
+            self.openings.retain(|opening| {
+                let moves = opening.moves().iter().copied();
+                moves.clone().map(|turn| symmetry.apply_to(turn)).ge(moves)
+            });
         }
-        longer
-    }
-}
-
-impl Opening {
-    fn followers(&self) -> MoveSet {
-        self.moves
-            .last()
-            .map_or(MoveSet::ALL, |&last| MoveSet::after(last))
     }
 }
 
@@ -177,29 +154,27 @@ impl Solver {
         let threads = self.settings.threads;
         let mut searches: Vec<Progress> = cubes.iter().copied().map(Progress::new).collect();
         for first in 0..searches.len() {
-            let mut openings = Vec::new();
             while searches[first].solution.is_none() {
                 let waiting = searches[first..].iter().filter(|it| it.solution.is_none());
                 self.upgrade(waiting.map(|it| it.nodes * GROWTH).sum())?;
-                let (database, quick) = (&self.database, self.database.base + 5);
-                let length = searches[first].length;
-                let searched = if length <= quick {
-                    let due = searches[first..].iter_mut();
-                    let due = due.filter(|it| it.solution.is_none() && it.length == length);
-                    let nodes = Mutex::new(0);
-                    parallel::for_each(threads, due, |search| {
-                        search.deepen(database, &mut Vec::new(), 1);
-                        *lock(&nodes) += search.nodes;
-                    });
-                    let nodes = *lock(&nodes);
-                    nodes
-                } else {
+                let (database, length) = (&self.database, searches[first].length);
+                if length > database.base + 5 {
                     answers.flush()?;
-                    searches[first].deepen(database, &mut openings, threads);
-                    searches[first].nodes
-                };
-                self.spent += searched;
+                    self.spent += searches[first].deepen(database, threads);
+                    continue;
+                }
+                let spent = Mutex::new(&mut self.spent);
+                let due = |it: &&mut Progress| it.solution.is_none() && it.length == length;
+                parallel::for_each(
+                    threads,
+                    searches[first..].iter_mut().filter(due),
+                    |search| {
+                        let nodes = search.deepen(database, 1);
+                        **lock(&spent) += nodes;
+                    },
+                );
             }
+            searches[first].openings = Vec::new();
             answers.solved(&searches[first].solution.take().unwrap_or_default())?;
         }
         Ok(())

@@ -11,6 +11,9 @@ use crate::cube::pieces::{Cube, CORNERS, EDGES};
 use crate::cube::symmetry::{Classes, Symmetry};
 use crate::cube::vector::Lanes;
 
+/// The number of a pairing, by the low bits of the slice's four pieces: opposite ones agree.
+const PAIRINGS: [u8; 16] = [0, 0, 0, 1, 0, 0, 2, 0, 0, 2, 0, 0, 1, 0, 0, 0];
+
 /// How much a pattern includes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
@@ -56,8 +59,6 @@ pub struct Indexer {
     slices: Box<[(u16, u16); 4096]>,
     /// For each slice number, the order that lists the other eight edges and then the slice's.
     sortings: Box<[Cube; 512]>,
-    /// The pairing's number, by the low bits of the slice's four pieces.
-    pairing_numbers: [u8; 16],
     flip_shift: usize,
 }
 
@@ -86,7 +87,6 @@ impl Indexer {
             slot_orders: [Cube::SOLVED; 16],
             slices: Box::new([(0, 0); 4096]),
             sortings: Box::new([Cube::SOLVED; 512]),
-            pairing_numbers: [0; 16],
             flip_shift: if shape.flip_bits == 4 { 8 } else { 0 },
         };
         indexer.number_rows();
@@ -125,10 +125,6 @@ impl Indexer {
             let toggled = sorting.bits::<4>() & 0xFFF ^ 0xF00;
             self.slices[slots] = (number as u16, toggled as u16);
             self.sortings[number] = sorting;
-        }
-        for (pairing, bits) in [0b1010, 0b1100, 0b0110].into_iter().enumerate() {
-            self.pairing_numbers[bits] = (pairing % self.shape.pairings) as u8;
-            self.pairing_numbers[bits ^ 15] = self.pairing_numbers[bits];
         }
     }
 
@@ -171,26 +167,28 @@ impl Indexer {
         sorted * self.sortings[placement / pairings].inverse()
     }
 
-    /// The column of the cube's image under one of the 16 symmetries.
+    /// The cube's row, as `row << 4 | symmetry` with the symmetry that leads to it.
     #[inline(always)]
-    pub fn column<V: Lanes>(&self, cube: V, symmetry: usize) -> usize {
-        let image = cube.reorder(V::load(&self.slot_orders[symmetry & 15]));
-        let (slice, toggled) = self.slices[image.bits::<4>() & 0xFFF];
-        let sorted = image.reorder(V::load(&self.sortings[slice as usize & 511]));
-        let flips = sorted.bits::<3>() ^ (toggled as usize * (symmetry >> 3 & 1));
-        let pairing = self.pairing_numbers[sorted.bits::<7>() >> 8 & 15];
-        let placement = slice as usize * self.shape.pairings + pairing as usize;
-        placement << self.shape.flip_bits | flips >> self.flip_shift & !(!0 << self.shape.flip_bits)
-    }
-
-    /// The number of the cube's entry.
-    #[inline(always)]
-    pub fn index<V: Lanes>(&self, cube: V) -> usize {
+    pub fn row<V: Lanes>(&self, cube: V) -> usize {
         let [once, twice, layers] = [cube.bits::<3>(), cube.bits::<2>(), cube.bits::<5>()];
         let twist = self.ternary[once >> 16 & 127] + 2 * self.ternary[twice >> 16 & 127];
         let (first_row, block) = self.twists[twist as usize];
         let layers = self.layer_numbers[layers >> 16 & 127];
-        let packed = self.row_offsets[block as usize + layers as usize] as usize;
-        (first_row as usize + (packed >> 4)) * self.columns + self.column(cube, packed)
+        16 * first_row as usize + self.row_offsets[block as usize + layers as usize] as usize
+    }
+
+    /// The number of the cube's entry in that `row`.
+    #[inline(always)]
+    pub fn index<V: Lanes>(&self, cube: V, row: usize) -> usize {
+        let image = cube.reorder(V::load(&self.slot_orders[row & 15]));
+        let (slice, toggled) = self.slices[image.bits::<4>() & 0xFFF];
+        let sorted = image.reorder(V::load(&self.sortings[slice as usize & 511]));
+        let flips = sorted.bits::<3>() ^ (toggled as usize * (row >> 3 & 1));
+        let mut placement = slice as usize;
+        if self.shape.pairings == 3 {
+            placement = 3 * placement + PAIRINGS[sorted.bits::<7>() >> 8 & 15] as usize;
+        }
+        let flips = flips >> self.flip_shift & !(!0 << self.shape.flip_bits);
+        (row >> 4) * self.columns + (placement << self.shape.flip_bits) + flips
     }
 }

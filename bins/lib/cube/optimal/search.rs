@@ -17,21 +17,40 @@ use super::database::Database;
 use crate::cube::moves::{undo, Move, MoveSet};
 use crate::cube::pieces::Cube;
 use crate::cube::symmetry::Symmetry;
-use crate::cube::vector::{prefetch, Job, Lanes};
+use crate::cube::vector::{after, prefetch, Job, Lanes};
 
 /// Children are sifted once there are this many, or `PARENTS` nodes have been expanded.
 const CHILDREN: usize = 320;
 const PARENTS: usize = 64;
 
-/// Prefetches go out in runs of this many, so that their page walks overlap too.
+/// Each stage of finding an entry is done for this many children in a row. The stages are long
+/// chains of dependent loads, and short loops let the processor overlap them.
 const BURST: usize = 16;
 
 /// A start for a solution. The search takes these in order.
-#[derive(Clone)]
+#[derive(Clone, Copy, Default)]
 pub struct Opening {
-    pub moves: Vec<Move>,
+    moves: [Move; 4],
+    length: usize,
     /// How promising the last iteration found it.
-    pub weight: u32,
+    pub weight: u64,
+}
+
+impl Opening {
+    pub fn moves(&self) -> &[Move] {
+        &self.moves[..self.length]
+    }
+
+    pub fn followers(&self) -> MoveSet {
+        MoveSet::following(self.moves())
+    }
+
+    /// Panics past four moves.
+    pub fn then(mut self, turn: Move) -> Self {
+        self.moves[self.length] = turn;
+        self.length += 1;
+        self
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -94,23 +113,22 @@ fn views() -> &'static Views {
 
 /// What the threads of one iteration share.
 pub struct Iteration<'a> {
-    pub database: &'a Database,
-    pub cube: Cube,
-    /// At least as long as the openings, and at most 20.
-    pub length: u8,
-    pub openings: &'a [Opening],
-    pub next_opening: AtomicUsize,
+    database: &'a Database,
+    cube: Cube,
+    length: u8,
+    openings: &'a [Opening],
+    next_opening: AtomicUsize,
     pub solution: OnceLock<Vec<Move>>,
 }
 
 /// One thread's part in an iteration. The result is its count of nodes under each opening.
 impl Job for &Iteration<'_> {
-    type Output = Vec<u32>;
+    type Output = Vec<u64>;
 
     #[inline(always)]
-    fn run<V: Lanes>(self) -> Vec<u32> {
+    fn run<V: Lanes>(self) -> Vec<u64> {
         let views = views();
-        let mut counts = vec![0u32; self.openings.len()];
+        let mut counts = vec![0; self.openings.len()];
         let (mut stack, mut parents) = (Vec::new(), Vec::with_capacity(PARENTS));
         let mut children = [Child::default(); CHILDREN + 18];
         while self.solution.get().is_none() {
@@ -120,8 +138,7 @@ impl Job for &Iteration<'_> {
                 let Some(node) = stack.pop().or_else(|| self.next_root()) else {
                     break;
                 };
-                let nodes = &mut counts[node.opening as usize];
-                *nodes = nodes.saturating_add(1);
+                counts[node.opening as usize] += 1;
                 if node.left == 1 {
                     self.finish(node);
                     continue;
@@ -155,15 +172,29 @@ impl Job for &Iteration<'_> {
     }
 }
 
-/// The axis of each move.
-const AXES: [u8; 18] = [0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1, 2, 2, 2];
+/// The axis of each move, continued so that three places on is the next axis.
+const AXES: &[u8; 24] = &[
+    0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1,
+];
 
-impl Iteration<'_> {
+impl<'a> Iteration<'a> {
+    /// `length` is at most 20, and no less than that of the openings, which must not be empty.
+    pub fn new(database: &'a Database, cube: Cube, length: u8, openings: &'a [Opening]) -> Self {
+        Self {
+            database,
+            cube,
+            length,
+            openings,
+            next_opening: 0.into(),
+            solution: OnceLock::new(),
+        }
+    }
+
     /// The node before the next opening's last move, with only that move allowed.
     fn next_root(&self) -> Option<Node> {
         let opening = self.next_opening.fetch_add(1, Relaxed);
-        let (last, earlier) = self.openings.get(opening)?.moves.split_last()?;
-        let cube = crate::cube::vector::after(&self.cube, earlier);
+        let (last, earlier) = self.openings.get(opening)?.moves().split_last()?;
+        let cube = after(&self.cube, earlier);
         let mut path = [0; 20];
         for (step, turn) in path[..self.length as usize].iter_mut().rev().zip(earlier) {
             *step = turn.0;
@@ -201,12 +232,13 @@ impl Iteration<'_> {
         views: &Views,
     ) -> usize {
         let (indexer, bytes) = (&self.database.indexer, &*self.database.memory);
+        let mut cubes = [V::load(&Cube::SOLVED); BURST];
         for burst in children.chunks_mut(BURST) {
-            for child in burst.iter_mut() {
+            for (child, cube) in burst.iter_mut().zip(&mut cubes) {
                 let parent = &parents[child.parent as usize];
                 let turns = &views.turns[child.turn as usize];
-                let cube = if probe < 2 {
-                    let axis = [1, 2, 0, 1][AXES[child.turn as usize] as usize + probe];
+                *cube = if probe < 2 {
+                    let axis = AXES[child.turn as usize + 3 * probe + 3] as usize;
                     child.shift = 12 + 4 * axis as u8;
                     V::load(&turns[axis][1]).then(V::load(&parent.views[1][axis]))
                 } else {
@@ -214,11 +246,16 @@ impl Iteration<'_> {
                     child.shift = 4 * axis as u8;
                     V::load(&parent.views[0][axis]).then(V::load(&turns[axis][0]))
                 };
-                child.index = indexer.index(cube);
             }
-            for child in burst.iter() {
-                prefetch(bytes, child.index / 4);
+            for (child, &cube) in burst.iter_mut().zip(&cubes) {
+                child.index = indexer.row(cube);
             }
+            for (child, &cube) in burst.iter_mut().zip(&cubes) {
+                child.index = indexer.index(cube, child.index);
+            }
+            burst
+                .iter()
+                .for_each(|child| prefetch(bytes, child.index / 4));
         }
         for child in children.iter_mut() {
             let bound = self.database.bound(bytes, child.index, child.left);
@@ -242,17 +279,13 @@ impl Iteration<'_> {
 #[inline(always)]
 fn expand<V: Lanes>(node: Node, views: &Views) -> (Parent, MoveSet) {
     let mut turns = node.allowed;
-    let mut cost = [0; 2];
-    for side in 0..2 {
+    for (side, turns) in turns.iter_mut().enumerate() {
         for axis in 0..3 {
             let tight = node.bounds[1 - side][axis] >= node.left;
-            turns[side].0 &= !(u32::from(tight) * (0o007_007 << (3 * axis)));
+            turns.0 &= !(u32::from(tight) * (0o007_007 << (3 * axis)));
         }
-        // On a tie, extend the side with higher bounds: its children inherit them, more or less.
-        let [a, b, c] = node.bounds[1 - side];
-        cost[side] = 64 * turns[side].0.count_ones() + u32::from(a + b + c);
     }
-    let side = usize::from(cost[1] < cost[0]);
+    let side = usize::from(turns[1].0.count_ones() < turns[0].0.count_ones());
     let [a, b, c] = node.bounds[side];
     let mut axes = [0; 3];
     axes[usize::from(b <= a) + usize::from(b < c)] = 1;

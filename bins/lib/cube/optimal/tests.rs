@@ -2,7 +2,7 @@ use std::sync::OnceLock;
 
 use super::database::{Database, Plan};
 use super::pattern::Indexer;
-use super::search::Iteration;
+use super::search::{Iteration, Opening};
 use super::{Progress, STORED, TRANSIENT};
 use crate::cube::bidirectional;
 use crate::cube::moves::MoveSet;
@@ -25,14 +25,18 @@ fn databases() -> &'static [Database] {
     ALL.get_or_init(|| QUICK.map(|plan| Database::new(plan, None, 2).unwrap()))
 }
 
+fn index(indexer: &Indexer, cube: impl Lanes) -> usize {
+    indexer.index(cube, indexer.row(cube))
+}
+
 fn bound(database: &Database, cube: Cube) -> u8 {
-    database.bound(&database.memory, database.indexer.index(cube), 0)
+    database.bound(&database.memory, index(&database.indexer, cube), 0)
 }
 
 fn solve(database: &Database, cube: Cube, threads: usize) -> usize {
-    let (mut search, mut openings) = (Progress::new(cube), Vec::new());
+    let mut search = Progress::new(cube);
     while search.solution.is_none() {
-        search.deepen(database, &mut openings, threads);
+        search.deepen(database, threads);
     }
     let solution = search.solution.unwrap();
     assert_eq!(cube.after(&solution), Cube::SOLVED);
@@ -95,14 +99,14 @@ fn vector_and_portable_paths_agree() {
     impl Job for Index<'_> {
         type Output = usize;
         fn run<V: Lanes>(self) -> usize {
-            self.0.index(V::load(&self.1).then(V::load(&self.2)))
+            index(self.0, V::load(&self.1).then(V::load(&self.2)))
         }
     }
     for database in databases() {
         for seed in 0..2000 {
             let mut rng = Rng::new(seed);
             let (a, b) = (Cube::random(&mut rng), Cube::random(&mut rng));
-            let portable = database.indexer.index(a * b);
+            let portable = index(&database.indexer, a * b);
             assert_eq!(
                 dispatch(Index(&database.indexer, a, b)),
                 portable,
@@ -110,15 +114,8 @@ fn vector_and_portable_paths_agree() {
             );
         }
         let cube = Cube::random(&mut Rng::new(1));
-        let openings = Progress::new(cube).lengthen(&[]);
-        let iteration = || Iteration {
-            database,
-            cube,
-            length: 10,
-            openings: &openings,
-            next_opening: 0.into(),
-            solution: OnceLock::new(),
-        };
+        let openings = Vec::from_iter(MoveSet::ALL.map(|turn| Opening::default().then(turn)));
+        let iteration = || Iteration::new(database, cube, 10, &openings);
         assert_eq!(dispatch(&iteration()), (&iteration()).run::<Cube>());
     }
 }

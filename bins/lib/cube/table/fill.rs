@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Mutex;
 
 use super::entry;
-use super::memory::words;
+use super::memory::{word, words};
 use crate::cube::parallel::{self, lock};
 
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
@@ -16,6 +16,9 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// Entries are read this many at a time before any is written, because a store to an address
 /// not yet known can hold up the loads behind it.
 const BLOCK: usize = 256;
+
+/// Once one entry in this many is among the newest, it is cheaper to treat them all.
+const DENSE: usize = 70;
 
 /// The states that a table covers. The goal is row 0, column 0.
 pub trait Space: Sync {
@@ -39,7 +42,6 @@ pub struct Filling {
     pub frontier: Vec<Vec<u32>>,
     /// The number of entries at `depth`.
     pub newest: usize,
-    reached: usize,
 }
 
 struct Row<'a> {
@@ -55,24 +57,25 @@ pub fn next_code(code: u8) -> u8 {
 
 impl Filling {
     /// Marks the goal in a zeroed table with `code`, which is 1, 2 or 3.
-    pub fn start(table: &mut [u8], code: u8) -> Self {
+    pub fn start(space: &impl Space, table: &mut [u8], code: u8) -> Self {
         table[0] = code;
+        let mut frontier = vec![Vec::new(); table.len() * 4 / space.columns()];
+        frontier[0].push(0);
         Self {
             depth: 0,
             code,
-            frontier: vec![vec![0]],
+            frontier,
             newest: 1,
-            reached: 1,
         }
     }
 
-    /// Reaches the entries one move farther out. While few are reached it goes out from the
-    /// newest; after that it is cheaper for each of the rest to look for a reached neighbour.
+    /// Reaches the entries one move farther out. While the newest are few, it goes out from each;
+    /// after that, all entries look at their neighbours.
     ///
     /// With `list`, it always goes outwards, and notes the `frontier`. That takes four bytes for
     /// each new entry, and saves the next step a pass over the whole table.
     pub fn advance<S: Space>(&mut self, space: &S, table: &mut [u8], list: bool, threads: usize) {
-        let outwards = list || self.newest * 4 < table.len() * 4 - self.reached;
+        let outwards = list || self.newest * DENSE < table.len() * 4;
         let row = |bytes| {
             Mutex::new(Row {
                 bytes,
@@ -81,22 +84,31 @@ impl Filling {
         };
         let rows: Vec<_> = table.chunks_mut(space.columns() / 4).map(row).collect();
         let found = AtomicUsize::new(0);
-        parallel::for_each(threads, 0..rows.len(), |row| {
-            let scan = |code| columns_with(lock(&rows[row]).bytes, code);
-            let count = match self.frontier.get(row) {
-                _ if !outwards => gather(space, &rows, row, scan(0), self.code),
-                Some(listed) => spread(space, &rows, row, listed, self.code),
-                None if self.depth == 0 => 0,
-                None => spread(space, &rows, row, &scan(self.code), self.code),
+        if outwards {
+            parallel::for_each(threads, 0..rows.len(), |row| {
+                let scanned = || columns_with(lock(&rows[row]).bytes, self.code);
+                let sources = self.frontier.get(row).cloned().unwrap_or_else(scanned);
+                found.fetch_add(spread(space, &rows, row, &sources, self.code), Relaxed);
+            });
+        }
+        for turn in (0..S::MOVES).filter(|_| !outwards) {
+            let link = |row| {
+                let (next, symmetries) = space.next_row(row, turn);
+                (symmetries.trailing_zeros(), row, next)
             };
-            found.fetch_add(count, Relaxed);
-        });
+            let mut links: Vec<_> = (0..rows.len()).map(link).collect();
+            links.sort_unstable();
+            let run = |symmetry| links.partition_point(|link| link.0 < symmetry);
+            let groups = (0..16).flat_map(|it| links[run(it)..run(it + 1)].chunks(64));
+            parallel::for_each(threads, groups, |links| {
+                found.fetch_add(gather(space, &rows, turn, links, self.code), Relaxed);
+            });
+        }
         self.frontier = rows
             .iter()
             .filter_map(|row| lock(row).found.take())
             .collect();
         self.newest = found.into_inner();
-        self.reached += self.newest;
         self.depth += 1;
         self.code = next_code(self.code);
     }
@@ -107,15 +119,6 @@ impl Filling {
 fn matching(word: u64, code: u8) -> u64 {
     let different = word ^ (LOW_BITS * u64::from(code));
     !(different | different >> 1) & LOW_BITS
-}
-
-/// Gives `code` to all reached entries, or else to all others.
-pub fn recode(bytes: &mut [u8], reached: bool, code: u8) {
-    let opposite = if reached { 0 } else { 0x55 };
-    for byte in bytes {
-        let chosen = (*byte | *byte >> 1) & 0x55 ^ opposite;
-        *byte = *byte & !(chosen * 3) | (chosen * code);
-    }
 }
 
 fn columns_with(row: &[u8], code: u8) -> Vec<u32> {
@@ -169,34 +172,59 @@ fn spread<S: Space>(
     found
 }
 
-/// Marks those of one row's `pending` entries that have a neighbour with `code`, and counts them.
+/// Marks the unreached entries whose neighbour by `turn` has `code`, and counts them. It does so
+/// for up to 64 `(symmetry, row, next row)` with one symmetry, and so with one map of columns.
+/// Transposed, each column of all those rows is a single word, and moves as one.
 fn gather<S: Space>(
     space: &S,
     rows: &[Mutex<Row>],
-    row: usize,
-    mut pending: Vec<u32>,
+    turn: usize,
+    links: &[(u32, usize, u16)],
     code: u8,
 ) -> usize {
-    let unreached = pending.len();
-    let mut stays = vec![false; unreached];
-    for turn in 0..S::MOVES {
-        let (next, symmetries) = space.next_row(row, turn);
-        let next_column = space.next_column(turn, symmetries.trailing_zeros() as usize);
-        let neighbours = &*lock(&rows[next as usize]).bytes;
-        for (stay, &column) in stays.iter_mut().zip(&pending) {
-            *stay = entry(neighbours, next_column(column) as usize) != code;
+    let width = space.columns() / 32;
+    let mut there = vec![0; 32 * width];
+    for (lane, &(_, _, next)) in links.iter().enumerate() {
+        let next = lock(&rows[next as usize]);
+        for (bits, word) in there[lane / 2 * width..].iter_mut().zip(words(next.bytes)) {
+            *bits |= matching(word, code) << (lane % 2);
         }
-        let mut kept = 0;
-        for (at, &stay) in stays[..pending.len()].iter().enumerate() {
-            pending[kept] = pending[at];
-            kept += usize::from(stay);
+    }
+    transpose(&mut there, width);
+    let next_column = space.next_column(turn, links[0].0 as usize);
+    let place = |column: u32| column as usize % 32 * width + column as usize / 32;
+    let mut here = vec![0; 32 * width];
+    for column in 0..32 * width as u32 {
+        here[place(column)] = there[place(next_column(column))];
+    }
+    transpose(&mut here, width);
+    let (mut found, code) = (0, u64::from(next_code(code)));
+    for (lane, &(_, row, _)) in links.iter().enumerate() {
+        let mut row = lock(&rows[row]);
+        for (bits, bytes) in here[lane / 2 * width..]
+            .iter()
+            .zip(row.bytes.chunks_exact_mut(8))
+        {
+            let old = word(bytes);
+            let new = bits >> (lane % 2) & matching(old, 0);
+            bytes.copy_from_slice(&(old | (new * code)).to_le_bytes());
+            found += new.count_ones() as usize;
         }
-        pending.truncate(kept);
     }
-    let own = &mut *lock(&rows[row]).bytes;
-    recode(own, false, next_code(code));
-    for &column in &pending {
-        own[column as usize / 4] &= !(3 << (column % 4 * 2));
+    found
+}
+
+/// Transposes `width` matrices of 32 by 32 entries. Matrix `m` has row `r` in word `r * width + m`.
+fn transpose(words: &mut [u64], width: usize) {
+    for half in [16, 8, 4, 2, 1] {
+        let mask = u64::MAX / ((1 << (2 * half)) + 1);
+        for pair in words.chunks_mut(2 * half * width) {
+            let (upper, lower) = pair.split_at_mut(half * width);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let change = (*upper >> (2 * half) ^ *lower) & mask;
+                *upper ^= change << (2 * half);
+                *lower ^= change;
+            }
+        }
     }
-    unreached - pending.len()
 }

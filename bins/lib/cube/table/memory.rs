@@ -61,9 +61,13 @@ impl DerefMut for Memory {
     }
 }
 
-/// The bytes as words, in the same order on every machine.
+/// Eight bytes as a word, in the same order on every machine.
+#[inline]
+pub fn word(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|at| bytes[at]))
+}
+
 #[inline]
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
-    let word = |eight: &[u8]| u64::from_le_bytes(std::array::from_fn(|at| eight[at]));
     bytes.chunks_exact(8).map(word)
 }

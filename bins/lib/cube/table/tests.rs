@@ -82,7 +82,7 @@ fn corner_distances_match_the_published_counts() {
     }
     assert_eq!(class_sizes.len(), 2768);
     let mut table = vec![0; class_sizes.len() * COLUMNS / 4];
-    let mut filling = Filling::start(&mut table, 1);
+    let mut filling = Filling::start(&corners, &mut table, 1);
     let mut expected = 0;
     for count in [
         1, 18, 243, 2874, 28_000, 205_416, 1_168_516, 5_402_628, 20_776_176, 45_391_616,

@@ -19,6 +19,9 @@ pub type State = [u16; 3];
 
 /// One of the two phases.
 pub trait Phase: Space {
+    /// The name and the size of its table.
+    const NAME: &'static str;
+    const BYTES: usize;
     fn after(&self, state: State, turn: usize) -> State;
     fn index(&self, state: State) -> usize;
 }
@@ -34,40 +37,32 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// A table of `entries` that holds only the goal.
-    pub fn new(entries: usize) -> Result<Self, Failure> {
-        let mut memory = Memory::zeroed(entries / 4)?;
-        let filling = Some(Filling::start(&mut memory, GOAL));
-        Ok(Self {
-            memory,
-            far: 1,
-            steps: steps(1),
-            filling,
-        })
-    }
-
-    /// A table kept in `folder`.
-    pub fn stored(
-        folder: &Path,
-        name: &str,
-        space: &impl Space,
-        entries: usize,
-        horizon: u8,
-    ) -> Result<Self, Failure> {
-        let name = format!("{name}-{horizon}");
-        let memory = file::load_or_build(folder, &name, entries / 4, |table, threads| {
-            let mut filling = Filling::start(table, GOAL);
-            while filling.depth < horizon {
-                advance(&mut filling, space, table, threads);
-                file::note(&format!("  distance {} of {horizon}", filling.depth));
-            }
-        })?;
-        let far = horizon + 1;
+    /// The table out to `horizon`, kept in `folder`. Without one, a table of the goal alone.
+    pub fn new<P: Phase>(phase: &P, folder: Option<&Path>, horizon: u8) -> Result<Self, Failure> {
+        let (memory, far, filling) = if let Some(folder) = folder {
+            let build = |table: &mut [u8], threads| {
+                let mut filling = Filling::start(phase, table, GOAL);
+                while filling.depth < horizon {
+                    advance(&mut filling, phase, table, threads);
+                    file::note(&format!("  distance {} of {horizon}", filling.depth));
+                }
+            };
+            let name = format!("{}-{horizon}", P::NAME);
+            (
+                file::load_or_build(folder, &name, P::BYTES, build)?,
+                horizon + 1,
+                None,
+            )
+        } else {
+            let mut memory = Memory::zeroed(P::BYTES)?;
+            let filling = Filling::start(phase, &mut memory, GOAL);
+            (memory, 1, Some(filling))
+        };
         Ok(Self {
             memory,
             far,
             steps: steps(far),
-            filling: None,
+            filling,
         })
     }
 

@@ -12,7 +12,7 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-use self::distances::Distances;
+use self::distances::{Distances, Phase};
 use self::phase1::Phase1;
 use self::phase2::Phase2;
 use self::search::Search;
@@ -50,8 +50,8 @@ impl Goal {
 }
 
 struct Tables {
-    first: (Phase1, Distances),
-    second: (Phase2, Distances),
+    first: (Distances, Phase1),
+    second: (Distances, Phase2),
 }
 
 pub struct Solver {
@@ -64,25 +64,15 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(settings: &Settings, goal: Goal) -> Result<Self, Failure> {
-        let needed = (phase1::ENTRIES + phase2::ENTRIES) / 4;
+        let needed = Phase1::BYTES + Phase2::BYTES;
         if settings.table_bytes < needed as u64 {
             return Err(too_small(needed));
         }
         let (first, second) = (Phase1::new(), Phase2::new());
-        let (_, horizons) = HORIZONS[4];
-        let (first_distances, second_distances) = match &settings.folder {
-            Some(folder) => (
-                Distances::stored(folder, "phase1-v1", &first, phase1::ENTRIES, horizons[0])?,
-                Distances::stored(folder, "phase2-v1", &second, phase2::ENTRIES, horizons[1])?,
-            ),
-            None => (
-                Distances::new(phase1::ENTRIES)?,
-                Distances::new(phase2::ENTRIES)?,
-            ),
-        };
+        let (folder, (_, horizons)) = (settings.folder.as_deref(), HORIZONS[HORIZONS.len() - 1]);
         let tables = Tables {
-            first: (first, first_distances),
-            second: (second, second_distances),
+            first: (Distances::new(&first, folder, horizons[0])?, first),
+            second: (Distances::new(&second, folder, horizons[1])?, second),
         };
         Ok(Self {
             tables,
@@ -140,8 +130,8 @@ impl Solver {
         self.work = self.work.saturating_add(work);
         let Tables { first, second } = &mut self.tables;
         for (_, horizons) in HORIZONS.iter().filter(|(due, _)| *due <= self.work) {
-            first.1.extend(&first.0, horizons[0], self.threads);
-            second.1.extend(&second.0, horizons[1], self.threads);
+            first.0.extend(&first.1, horizons[0], self.threads);
+            second.0.extend(&second.1, horizons[1], self.threads);
         }
     }
 }

@@ -9,7 +9,6 @@ use crate::cube::symmetry::{Classes, Symmetry};
 use crate::cube::table::fill::Space;
 
 const COLUMNS: usize = 495 * FLIPS;
-pub const ENTRIES: usize = 168 * COLUMNS;
 
 /// A state is the twist, the flip, and the number of the set of slots that hold the slice's edges.
 pub struct Phase1 {
@@ -83,6 +82,9 @@ impl Phase1 {
 }
 
 impl Phase for Phase1 {
+    const NAME: &'static str = "phase1-v1";
+    const BYTES: usize = 168 * COLUMNS / 4;
+
     #[inline]
     fn after(&self, state: State, turn: usize) -> State {
         [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])

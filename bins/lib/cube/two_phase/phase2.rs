@@ -11,7 +11,7 @@ use crate::cube::symmetry::{Classes, Symmetry};
 use crate::cube::table::fill::Space;
 
 const PERMUTATIONS: usize = 40_320;
-pub const ENTRIES: usize = 2768 * PERMUTATIONS;
+const ROWS: usize = 2768;
 
 /// Every turn of U and D, and half turns of the other faces.
 pub const TURNS: [Move; 10] = [
@@ -130,7 +130,7 @@ impl Phase2 {
             }),
             corner_classes: Classes::new(PERMUTATIONS, |rank, by| image(0, rank, by) as usize),
             images: [1, 2].map(|part| tabulate(counts[part], |rank, by| image(part, rank, by))),
-            small: vec![u8::MAX; 2768 * 24],
+            small: vec![u8::MAX; ROWS * 24],
             ranks,
         };
         phase.fill_small();
@@ -186,6 +186,9 @@ impl Phase2 {
 }
 
 impl Phase for Phase2 {
+    const NAME: &'static str = "phase2-v1";
+    const BYTES: usize = ROWS * PERMUTATIONS / 4;
+
     #[inline]
     fn after(&self, state: State, turn: usize) -> State {
         [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])

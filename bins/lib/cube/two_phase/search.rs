@@ -188,7 +188,7 @@ impl Walk<'_> {
     }
 
     fn start(&mut self, allowed: MoveSet) {
-        let (phase, distances) = &self.tables.first;
+        let (distances, phase) = &self.tables.first;
         let state = phase.state(&self.starts[0]);
         let distance = distances.of(phase, state);
         match self.search.length - self.premoves.len() as u8 {
@@ -200,7 +200,7 @@ impl Walk<'_> {
 
     /// Finds the ways into the subgroup in exactly `left` moves, at least one.
     fn phase1(&mut self, state: State, distance: u8, left: u8, allowed: MoveSet) {
-        let (phase, distances) = &self.tables.first;
+        let (distances, phase) = &self.tables.first;
         let allowed = MoveSet(if left == 1 {
             allowed.0 & LEAVING.0
         } else {
@@ -261,7 +261,7 @@ impl Walk<'_> {
 
     /// Looks for the shortest phase 2 from `cube`, if that makes a solution that is wanted.
     fn try_phase2(&mut self, start: usize, cube: &Cube) {
-        let (phase, distances) = &self.tables.second;
+        let (distances, phase) = &self.tables.second;
         let length = self.search.length;
         let room = self.search.ceiling.load(Relaxed).saturating_sub(length);
         // Within twenty moves solutions abound, and another phase 1 is cheaper than a long phase 2.
@@ -278,10 +278,7 @@ impl Walk<'_> {
         }
         let distance = distances.of(phase, state);
         let end = self.path.len();
-        let allowed = self
-            .path
-            .last()
-            .map_or(MoveSet::ALL, |&last| MoveSet::after(last));
+        let allowed = MoveSet::following(&self.path);
         if (bound.max(distance)..room).any(|left| self.phase2(state, distance, left, allowed)) {
             self.record(start);
             self.path.truncate(end);
@@ -294,7 +291,7 @@ impl Walk<'_> {
         if left == 0 {
             return true;
         }
-        let (phase, distances) = &self.tables.second;
+        let (distances, phase) = &self.tables.second;
         let (table, around) = (&*distances.memory, distances.around(distance));
         let [corners, edges, slices] =
             [0, 1, 2].map(|part| &phase.turned[part][state[part] as usize]);

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use super::distances::Distances;
-use super::phase1::{self, Phase1};
-use super::phase2::{self, Phase2, TURNS};
+use super::phase1::Phase1;
+use super::phase2::{Phase2, TURNS};
 use crate::cube::moves::{Move, MoveSet};
 use crate::cube::pieces::Cube;
 
@@ -31,7 +31,8 @@ fn explore<K: std::hash::Hash + Eq>(
 
 #[test]
 fn phase_1_distances_are_exact_up_to_the_horizon() {
-    let (phase, mut distances) = (Phase1::new(), Distances::new(phase1::ENTRIES).unwrap());
+    let phase = Phase1::new();
+    let mut distances = Distances::new(&phase, None, 0).unwrap();
     let states = explore(&Vec::from_iter(MoveSet::ALL), 5, |cube| phase.state(cube));
     for horizon in [3, 8] {
         distances.extend(&phase, horizon, 2);
@@ -46,7 +47,8 @@ fn phase_1_distances_are_exact_up_to_the_horizon() {
 
 #[test]
 fn phase_2_distances_are_exact_up_to_the_horizon() {
-    let (phase, mut distances) = (Phase2::new(), Distances::new(phase2::ENTRIES).unwrap());
+    let phase = Phase2::new();
+    let mut distances = Distances::new(&phase, None, 0).unwrap();
     let corners_and_edges = |cube: &Cube| (cube.0[..8].to_vec(), cube.0[16..].to_vec());
     let states = explore(&TURNS, 6, corners_and_edges);
     for horizon in [4, 9] {
