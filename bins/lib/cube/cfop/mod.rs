@@ -20,7 +20,7 @@ use super::moves::{simplify, spell, Move};
 use super::pieces::Cube;
 
 /// The crosses tried, and the partial solutions kept after each pair. Time is linear in it.
-const BEAM_WIDTH: usize = 100;
+const BEAM_WIDTH: usize = 50;
 
 pub struct Solver {
     cross: Cross,
@@ -59,8 +59,6 @@ struct Partial<'a> {
     cross: usize,
     pairs: [Option<(usize, &'a Algorithm)>; 4],
     length: usize,
-    /// A guess at the length once all four pairs are in.
-    promise: usize,
 }
 
 /// The moves saved where `next` follows `last`.
@@ -94,18 +92,15 @@ impl Solver {
             cross,
             pairs: [None; 4],
             length: moves.len(),
-            promise: 0,
         };
         let mut beam: Vec<Partial> = crosses.iter().enumerate().map(start).collect();
         for step in 0..4 {
-            let mut next = Vec::new();
+            let mut next = Vec::with_capacity(8 * BEAM_WIDTH);
             for partial in &beam {
                 self.insert_a_pair(partial, step, &mut next);
             }
             if step < 3 && next.len() > BEAM_WIDTH {
-                next.iter_mut()
-                    .for_each(|partial| partial.promise = self.promise(partial));
-                next.sort_by_key(|partial| partial.promise);
+                next.sort_by_cached_key(|partial| self.promise(partial));
                 next.dedup_by_key(|partial| partial.places);
                 next.truncate(BEAM_WIDTH);
             }
@@ -148,8 +143,8 @@ impl Solver {
         }
     }
 
-    /// Counts the easiest open pair in full. The others will have moved by their turn, so they
-    /// count as typical pairs.
+    /// A guess at the length once all four pairs are in. The easiest open pair counts in full;
+    /// the others will have moved by their turn, so they count as typical pairs.
     fn promise(&self, partial: &Partial) -> usize {
         const TYPICAL_PAIR: usize = 5;
         let open = open_slots(&partial.places);

@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use super::entry;
 use super::memory::{word, words};
 use crate::cube::parallel::{self, lock};
+use crate::cube::vector::prefetch;
 
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
@@ -91,6 +92,7 @@ impl Filling {
                 found.fetch_add(spread(space, &rows, row, &sources, self.code), Relaxed);
             });
         }
+        let spare = Mutex::new(Vec::new());
         for turn in (0..S::MOVES).filter(|_| !outwards) {
             let link = |row| {
                 let (next, symmetries) = space.next_row(row, turn);
@@ -101,7 +103,12 @@ impl Filling {
             let run = |symmetry| links.partition_point(|link| link.0 < symmetry);
             let groups = (0..16).flat_map(|it| links[run(it)..run(it + 1)].chunks(64));
             parallel::for_each(threads, groups, |links| {
-                found.fetch_add(gather(space, &rows, turn, links, self.code), Relaxed);
+                let mut scratch = lock(&spare).pop().unwrap_or_default();
+                found.fetch_add(
+                    gather(space, &rows, turn, links, self.code, &mut scratch),
+                    Relaxed,
+                );
+                lock(&spare).push(scratch);
             });
         }
         self.frontier = rows
@@ -153,8 +160,11 @@ fn spread<S: Space>(
         for symmetry in (0..16).filter(|symmetry| symmetries >> symmetry & 1 == 1) {
             let next_column = space.next_column(turn, symmetry);
             for block in sources.chunks(BLOCK) {
-                for ((column, byte), &source) in columns.iter_mut().zip(&mut bytes).zip(block) {
+                for (column, &source) in columns.iter_mut().zip(block) {
                     *column = next_column(source) as usize;
+                    prefetch(target, *column / 4);
+                }
+                for (column, byte) in columns.iter().zip(&mut bytes).take(block.len()) {
                     let is_new = u8::from(entry(target, *column) == 0);
                     *byte = (is_new * code) << (*column % 4 * 2);
                     found += is_new as usize;
@@ -181,23 +191,25 @@ fn gather<S: Space>(
     turn: usize,
     links: &[(u32, usize, u16)],
     code: u8,
+    scratch: &mut Vec<u64>,
 ) -> usize {
     let width = space.columns() / 32;
-    let mut there = vec![0; 32 * width];
+    scratch.clear();
+    scratch.resize(64 * width, 0);
+    let (there, here) = scratch.split_at_mut(32 * width);
     for (lane, &(_, _, next)) in links.iter().enumerate() {
         let next = lock(&rows[next as usize]);
         for (bits, word) in there[lane / 2 * width..].iter_mut().zip(words(next.bytes)) {
             *bits |= matching(word, code) << (lane % 2);
         }
     }
-    transpose(&mut there, width);
+    transpose(there, width);
     let next_column = space.next_column(turn, links[0].0 as usize);
     let place = |column: u32| column as usize % 32 * width + column as usize / 32;
-    let mut here = vec![0; 32 * width];
     for column in 0..32 * width as u32 {
         here[place(column)] = there[place(next_column(column))];
     }
-    transpose(&mut here, width);
+    transpose(here, width);
     let (mut found, code) = (0, u64::from(next_code(code)));
     for (lane, &(_, row, _)) in links.iter().enumerate() {
         let mut row = lock(&rows[row]);

@@ -28,6 +28,7 @@ pub const TURNS: [Move; 10] = [
 ];
 
 type Permutation = [u8; 8];
+const IN_ORDER: Permutation = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// Ranks permutations in dictionary order, with one look-up for each half.
 struct Ranks {
@@ -41,7 +42,7 @@ impl Ranks {
             all: Vec::new(),
             by_half: vec![[0; 2]; 1 << 12],
         };
-        let mut next = [0, 1, 2, 3, 4, 5, 6, 7];
+        let mut next = IN_ORDER;
         for rank in 0..PERMUTATIONS as u16 {
             let [first, last] = halves(next);
             ranks.by_half[first][0] = rank - rank % 24;
@@ -62,16 +63,22 @@ impl Ranks {
         self.by_half[first][0] + self.by_half[last][1]
     }
 
-    /// The rank after rearranging by `order`, and then renaming the pieces by `names`.
-    #[inline(always)]
-    fn image(&self, rank: usize, order: &Permutation, names: &Permutation) -> u16 {
-        let old = &self.all[rank];
-        let piece = |from: &u8| u64::from(names[old[*from as usize & 7] as usize & 7]);
-        self.of(order
-            .iter()
-            .rfold(0, |bytes, from| bytes << 8 | piece(from))
-            .to_le_bytes())
+    /// Every rank after rearranging by `order`, and then renaming the pieces by `names`.
+    fn images(&self, count: usize, order: Permutation, names: Permutation) -> Vec<u16> {
+        let image = |old: &Permutation| {
+            let piece = |from: &u8| u64::from(names[old[*from as usize & 7] as usize & 7]);
+            let bytes = order
+                .iter()
+                .rfold(0, |bytes, from| bytes << 8 | piece(from));
+            self.of(bytes.to_le_bytes())
+        };
+        self.all[..count].iter().map(image).collect()
     }
+}
+
+/// One map of ranks and then another. This is several times as fast as `Ranks::images`.
+fn compose(first: &[u16], second: &[u16]) -> Vec<u16> {
+    first.iter().map(|&rank| second[rank as usize]).collect()
 }
 
 /// Each half's four three-bit numbers, packed.
@@ -113,23 +120,40 @@ impl Phase2 {
     pub fn new() -> Self {
         let ranks = Ranks::new();
         let counts = [PERMUTATIONS, PERMUTATIONS, 24];
-        let turns = TURNS.map(|turn| parts(&Cube::turns()[turn.index()]));
-        let symmetries: [_; 16] = std::array::from_fn(|by| {
-            let order = Cube::carrying(&Symmetry::all()[by].faces, |_| true);
-            [parts(&order), parts(&order.inverse())]
+        let turned = [0, 1, 2].map(|part| {
+            let mut maps: Vec<Vec<u16>> = Vec::new();
+            for turn in TURNS {
+                let order = parts(&Cube::turns()[turn.index()])[part];
+                maps.push(match &maps[..] {
+                    [.., quarter, half] if turn.quarters() == 3 => compose(half, quarter),
+                    [.., quarter] if turn.face() % 3 == 0 && turn.quarters() == 2 => {
+                        compose(quarter, quarter)
+                    }
+                    _ => ranks.images(counts[part], order, IN_ORDER),
+                });
+            }
+            tabulate(counts[part], |rank, turn| maps[turn][rank])
         });
-        let image = |part: usize, rank, by: usize| {
-            ranks.image(rank, &symmetries[by][0][part], &symmetries[by][1][part])
-        };
-        let same = [0, 1, 2, 3, 4, 5, 6, 7];
+        // Each symmetry is one with fewer bits in its number, and then that of its lowest bit.
+        let [corners, edges, slices] = [0, 1, 2].map(|part| {
+            let mut maps = vec![Vec::from_iter(0..counts[part] as u16)];
+            for by in 1..16usize {
+                let order = Cube::carrying(&Symmetry::all()[by].faces, |_| true);
+                maps.push(match by & (by - 1) {
+                    0 => ranks.images(
+                        counts[part],
+                        parts(&order)[part],
+                        parts(&order.inverse())[part],
+                    ),
+                    rest => compose(&maps[rest], &maps[by - rest]),
+                });
+            }
+            maps
+        });
         let mut phase = Self {
-            turned: [0, 1, 2].map(|part| {
-                tabulate(counts[part], |rank, turn| {
-                    ranks.image(rank, &turns[turn][part], &same)
-                })
-            }),
-            corner_classes: Classes::new(PERMUTATIONS, |rank, by| image(0, rank, by) as usize),
-            images: [1, 2].map(|part| tabulate(counts[part], |rank, by| image(part, rank, by))),
+            turned,
+            corner_classes: Classes::new(PERMUTATIONS, |rank, by| corners[by][rank].into()),
+            images: [edges, slices].map(|maps| tabulate(maps[0].len(), |rank, by| maps[by][rank])),
             small: vec![u8::MAX; ROWS * 24],
             ranks,
         };

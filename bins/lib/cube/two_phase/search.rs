@@ -21,6 +21,8 @@ use crate::cube::symmetry::Symmetry;
 use crate::cube::table::entry;
 use crate::cube::vector::{after, prefetch};
 
+const CLOCKWISE: u32 = 0o111_111;
+
 /// The clockwise quarter turns that leave the subgroup. An anticlockwise one differs by a half
 /// turn, which stays inside, so next to phase 2 one search serves for both.
 const LEAVING: MoveSet = MoveSet(0o110_110);
@@ -210,19 +212,19 @@ impl Walk<'_> {
         let [twists, flips, slices] =
             [0, 1, 2].map(|part| &phase.turned[part][state[part] as usize]);
         let child = |turn: usize| [twists[turn], flips[turn], slices[turn]];
-        let mut indices = [0; 18];
-        for turn in allowed {
-            indices[turn.index()] = phase.index(child(turn.index()));
-        }
+        let mut found = [0; 18];
+        let (mut promising, mut hopeless) = (MoveSet(0), 0);
         // It takes five moves to leave the subgroup and come back.
         let nearest = u8::from((2..=5).contains(&left));
-        let mut found = [0; 18];
-        let mut promising = MoveSet(0);
-        for turn in allowed {
-            let distance = around[entry(table, indices[turn.index()]) as usize];
-            found[turn.index()] = distance;
-            let in_reach = (distance >= nearest) & (distance < left);
-            promising.0 |= u32::from(in_reach) << turn.0;
+        // A face's turns are one move from each other. So try one of each face first: if that
+        // is two moves too far, the others are too far as well.
+        for turns in [CLOCKWISE, !CLOCKWISE] {
+            for turn in MoveSet(allowed.0 & turns & !(7 * hopeless)) {
+                let distance = around[entry(table, phase.index(child(turn.index()))) as usize];
+                found[turn.index()] = distance;
+                promising.0 |= u32::from((distance >= nearest) & (distance < left)) << turn.0;
+                hopeless |= u32::from(distance > left) << turn.0;
+            }
         }
         for turn in promising {
             if self.search.is_over() {
