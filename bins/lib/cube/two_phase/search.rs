@@ -218,7 +218,8 @@ impl Walk<'_> {
         let nearest = u8::from((2..=5).contains(&left));
         // A face's turns are one move from each other. So try one of each face first: if that
         // is two moves too far, the others are too far as well.
-        for turns in [CLOCKWISE, !CLOCKWISE] {
+        let first = if left < distances.far { CLOCKWISE } else { !0 };
+        for turns in [first, !first] {
             for turn in MoveSet(allowed.0 & turns & !(7 * hopeless)) {
                 let distance = around[entry(table, phase.index(child(turn.index()))) as usize];
                 found[turn.index()] = distance;
