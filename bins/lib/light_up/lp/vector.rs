@@ -57,7 +57,8 @@ impl<const N: usize> Vector<N> {
         let words = self.marks.len();
         for step in 0..words {
             let (word, mut kept) = (if rising { step } else { words - 1 - step }, 0);
-            while let marks @ 1.. = self.marks[word] {
+            while self.marks[word] != 0 {
+                let marks = self.marks[word];
                 let bit = if rising {
                     marks.trailing_zeros()
                 } else {
