@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::moves::{undo, Move, MoveSet};
 use super::parallel;
 use super::pieces::Cube;
-use super::table::memory::{words, Memory};
+use super::table::memory::{mix, words, Memory};
 use super::vector::{dispatch, prefetch, Job, Lanes};
 use crate::io::Failure;
 
@@ -24,12 +24,10 @@ struct Path(u32);
 impl Path {
     const EMPTY: Self = Self(1);
 
-    #[inline]
     fn then(self, turn: Move) -> Self {
         Self(self.0 << 5 | u32::from(turn.0))
     }
 
-    #[inline]
     fn followers(self) -> MoveSet {
         if self.0 == 1 {
             MoveSet::ALL
@@ -48,7 +46,6 @@ impl Path {
 
 #[inline(always)]
 fn hash(cube: &Cube) -> u64 {
-    let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     words(&cube.0[..24]).fold(0, mix)
 }
 

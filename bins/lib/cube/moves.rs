@@ -38,22 +38,18 @@ impl Move {
         Self(3 * face + quarters - 1)
     }
 
-    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
-    #[inline]
     pub fn face(self) -> Face {
         self.0 / 3
     }
 
-    #[inline]
     pub fn quarters(self) -> u8 {
         self.0 % 3 + 1
     }
 
-    #[inline]
     pub fn inverse(self) -> Self {
         Self(self.0 + 2 - 2 * (self.0 % 3))
     }
@@ -91,14 +87,12 @@ impl MoveSet {
 
     /// What may follow `last` in a canonical sequence, one that never turns a face twice running
     /// and turns opposite faces, which commute, in one order only.
-    #[inline]
     pub fn after(last: Move) -> Self {
         let barred = 7 << (3 * last.face());
         Self(Self::ALL.0 & !(barred | barred >> 9))
     }
 
     /// What may extend the canonical sequence `moves`.
-    #[inline]
     pub fn following(moves: &[Move]) -> Self {
         moves.last().map_or(Self::ALL, |&last| Self::after(last))
     }
@@ -107,7 +101,6 @@ impl MoveSet {
 impl Iterator for MoveSet {
     type Item = Move;
 
-    #[inline]
     fn next(&mut self) -> Option<Move> {
         let first = (self.0 != 0).then(|| Move(self.0.trailing_zeros() as u8))?;
         self.0 &= self.0 - 1;

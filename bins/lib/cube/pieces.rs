@@ -54,7 +54,6 @@ impl Cube {
     };
 
     /// The effect of each move.
-    #[inline]
     pub fn turns() -> &'static [Self; 18] {
         static TURNS: OnceLock<[Cube; 18]> = OnceLock::new();
         TURNS.get_or_init(|| {
@@ -76,18 +75,15 @@ impl Cube {
     }
 
     /// The home slot of the piece in `slot`.
-    #[inline]
     pub fn piece(&self, slot: usize) -> usize {
         self.0[slot] as usize & 15 | slot & 16
     }
 
-    #[inline]
     pub fn orientation(&self, slot: usize) -> u8 {
         self.0[slot] >> 4
     }
 
     /// Puts a piece in `slot`. The orientation is reduced modulo the piece's number of stickers.
-    #[inline]
     pub fn set(&mut self, slot: usize, piece: usize, orientation: u8) {
         let orientation = orientation % if slot < 16 { 2 } else { 3 };
         self.0[slot] = piece as u8 & 15 | orientation << 4;
@@ -149,7 +145,6 @@ impl Mul for Cube {
     type Output = Self;
 
     /// The effect of `self` and then `next`.
-    #[inline]
     fn mul(self, next: Self) -> Self {
         let mut product = Self::SOLVED;
         for (slots, full_turn) in [(EDGES, 0x20), (CORNERS, 0x30)] {

@@ -6,9 +6,10 @@
 
 use std::path::Path;
 
-use super::pattern::{Indexer, Shape};
+use super::pattern::{corner_samples, Indexer, Shape};
 use crate::cube::coordinates::tabulate;
 use crate::cube::pieces::Cube;
+use crate::cube::table::dense::{advance_all, DENSE};
 use crate::cube::table::fill::{Filling, Space};
 use crate::cube::table::memory::Memory;
 use crate::cube::table::{entry, file};
@@ -118,7 +119,11 @@ fn fill<const NIBBLES: usize>(
                 *byte = ((*byte | *byte >> 1) & 0x55) * NEAR;
             }
         }
-        filling.advance(&space, entries, filling.depth + 1 < base, threads);
+        if filling.depth >= base && filling.newest * DENSE > 4 * entries.len() {
+            advance_all(&mut filling, &space, entries, threads);
+        } else {
+            filling.advance(&space, entries, filling.depth + 1 < base, threads);
+        }
         if report {
             file::note(&format!("  distance {} of {}", filling.depth, base + 2));
         }
@@ -136,7 +141,11 @@ struct Patterns<'a, const NIBBLES: usize> {
 
 impl<'a, const NIBBLES: usize> Patterns<'a, NIBBLES> {
     fn new(indexer: &'a Indexer) -> Self {
-        let (classes, samples, turns) = (&indexer.classes, indexer.corner_samples(), Cube::turns());
+        let (classes, samples, turns) = (
+            &indexer.classes,
+            corner_samples(indexer.shape.layers),
+            Cube::turns(),
+        );
         let next_rows = tabulate(classes.representatives.len(), |row, turn| {
             classes.members[indexer.corners(&(samples(classes.representatives[row]) * turns[turn]))]
         });

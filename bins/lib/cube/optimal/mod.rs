@@ -84,10 +84,9 @@ impl Progress {
         let counts = Mutex::new(vec![0; self.openings.len()]);
         parallel::together(threads, || {
             let own = dispatch(&iteration);
-            lock(&counts)
-                .iter_mut()
-                .zip(own)
-                .for_each(|(sum, own)| *sum += own);
+            for (sum, own) in lock(&counts).iter_mut().zip(own) {
+                *sum += own;
+            }
         });
         self.solution = iteration.solution.into_inner();
         // A solution most likely starts where the most nodes survived, so look there first.
@@ -132,12 +131,10 @@ impl Solver {
         let fits = |plan: &Plan| plan.bytes() <= settings.table_bytes.min(isize::MAX as u64 / 4);
         let largest = STORED.into_iter().rfind(fits);
         let largest = largest.ok_or_else(|| too_small(STORED[0].bytes() as usize))?;
+        let fitting = TRANSIENT.partition_point(|(plan, _)| fits(plan));
         let (plan, upgrades) = match settings.folder {
             Some(_) => (largest, &[][..]),
-            None => (
-                TRANSIENT[0].0,
-                &TRANSIENT[1..TRANSIENT.partition_point(|(plan, _)| fits(plan))],
-            ),
+            None => (TRANSIENT[0].0, &TRANSIENT[1..fitting]),
         };
         let database = Database::new(plan, settings.folder.as_deref(), settings.threads)?;
         Ok(Self {
@@ -165,14 +162,11 @@ impl Solver {
                 }
                 let spent = Mutex::new(&mut self.spent);
                 let due = |it: &&mut Progress| it.solution.is_none() && it.length == length;
-                parallel::for_each(
-                    threads,
-                    searches[first..].iter_mut().filter(due),
-                    |search| {
-                        let nodes = search.deepen(database, 1);
-                        **lock(&spent) += nodes;
-                    },
-                );
+                let due = searches[first..].iter_mut().filter(due);
+                parallel::for_each(threads, due, |search| {
+                    let nodes = search.deepen(database, 1);
+                    **lock(&spent) += nodes;
+                });
             }
             searches[first].openings = Vec::new();
             answers.solved(&searches[first].solution.take().unwrap_or_default())?;
@@ -182,9 +176,8 @@ impl Solver {
 
     /// Builds the largest database that the search so far and the `expected` nodes pay for.
     fn upgrade(&mut self, expected: u64) -> Result<(), Failure> {
-        let paid = self
-            .upgrades
-            .partition_point(|&(_, cost)| cost <= self.spent + expected);
+        let budget = self.spent + expected;
+        let paid = self.upgrades.partition_point(|it| it.1 <= budget);
         if let Some(&(plan, _)) = self.upgrades[..paid].last() {
             self.database.memory = Default::default();
             self.database = Database::new(plan, None, self.settings.threads)?;

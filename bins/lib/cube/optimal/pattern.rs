@@ -41,6 +41,15 @@ impl Shape {
     }
 }
 
+/// Makes a position for each value of `Indexer::corners`.
+pub fn corner_samples(layers: usize) -> impl Fn(usize) -> Cube {
+    let choices = choices_of_four(8);
+    move |value| {
+        let placed = with_last_four(CORNERS, choices[value % layers]);
+        with_twist(placed, value / layers)
+    }
+}
+
 pub struct Indexer {
     pub shape: Shape,
     columns: usize,
@@ -96,7 +105,7 @@ impl Indexer {
 
     fn number_rows(&mut self) {
         let layers = self.shape.layers;
-        let samples = self.corner_samples();
+        let samples = corner_samples(layers);
         self.classes = Classes::new(TWISTS * layers, |value, symmetry| {
             self.corners(&Symmetry::all()[symmetry].apply(&samples(value)))
         });
@@ -131,17 +140,6 @@ impl Indexer {
     /// The corner part, before any symmetry.
     pub fn corners(&self, cube: &Cube) -> usize {
         twist(cube) * self.shape.layers + self.layer_numbers[cube.bits::<5>() >> 16 & 127] as usize
-    }
-
-    /// Makes a position for a value of `corners`.
-    pub fn corner_samples(&self) -> impl Fn(usize) -> Cube {
-        let (layers, choices) = (self.shape.layers, choices_of_four(8));
-        move |value| {
-            with_twist(
-                with_last_four(CORNERS, choices[value % layers]),
-                value / layers,
-            )
-        }
     }
 
     /// A position with this column, if symmetry 0 applies.

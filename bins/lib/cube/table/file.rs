@@ -5,14 +5,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::memory::{words, Memory};
-use crate::cube::parallel::{self, lock};
+use super::memory::{mix, word, words, Memory};
+use crate::cube::parallel;
 use crate::io::Failure;
 
-/// Read and summed at one go, while it is in cache.
-const PIECE: usize = 1 << 18;
+/// One thread reads and sums this much at a go: a huge page.
+const PIECE: usize = 2 << 20;
 
 /// Tells the user how a long job is going.
 pub fn note(text: &str) {
@@ -35,54 +35,39 @@ pub fn load_or_build(
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => note(&format!("cannot use {path:?}: {error}")),
     }
-    let unwritable = |error: io::Error| {
-        Failure::Invalid(format!(
-            "cannot write {path:?}: {error}; give --tables another folder"
-        ))
+    let unwritable = |error| {
+        let advice = "give --tables another folder";
+        Failure::Invalid(format!("cannot write {path:?}: {error}; {advice}"))
     };
     // Try the folder before the long build, but leave nothing there if the build is interrupted.
     let draft = folder.join(format!("{name}.{}.part", std::process::id()));
-    let tried = fs::create_dir_all(folder).and_then(|()| fs::write(&draft, []));
-    tried
-        .and_then(|()| fs::remove_file(&draft))
-        .map_err(unwritable)?;
-    note(&format!(
-        "building {path:?}, {} MiB",
-        length.div_ceil(1 << 20)
-    ));
+    fs::create_dir_all(folder).map_err(unwritable)?;
+    File::create(&draft).map_err(unwritable)?;
+    let _ = fs::remove_file(&draft);
+    note(&format!("building {path:?}, {} MiB", (length >> 20) + 1));
     table.fill(0);
     build(&mut table, cores);
     let saved = save(&draft, name, &table).and_then(|()| fs::rename(&draft, &path));
-    if saved.is_err() {
-        let _ = fs::remove_file(&draft);
-    }
+    let _ = fs::remove_file(&draft);
     saved.map(|()| table).map_err(unwritable)
 }
 
 /// A hash of piece `number`. Every step is one-to-one, so a changed word always changes it.
-fn checksum(number: usize, piece: &[u8]) -> u64 {
-    let mix = |sum: u64, word: u64| {
-        (sum ^ word)
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            .rotate_left(29)
-    };
+fn checksum((number, piece): (usize, &[u8])) -> u64 {
     let mut sums = [number as u64, 1, 2, 3];
     let blocks = piece.chunks_exact(32);
     let tail = blocks.remainder().iter().map(|&byte| byte.into());
     for block in blocks {
-        sums.iter_mut()
-            .zip(words(block))
-            .for_each(|(sum, word)| *sum = mix(*sum, word));
+        for (sum, word) in sums.iter_mut().zip(words(block)) {
+            *sum = mix(*sum, word);
+        }
     }
     sums.into_iter().chain(tail).fold(0, mix)
 }
 
 fn save(path: &Path, name: &str, table: &[u8]) -> io::Result<()> {
-    let sums = table
-        .chunks(PIECE)
-        .enumerate()
-        .map(|(number, piece)| checksum(number, piece));
-    let sum = sums.fold(checksum(0, name.as_bytes()), u64::wrapping_add);
+    let sums = table.chunks(PIECE).enumerate().map(checksum);
+    let sum = sums.fold(checksum((0, name.as_bytes())), |a, b| a ^ b);
     let mut file = File::create(path)?;
     file.write_all(table)?;
     file.write_all(&sum.to_le_bytes())
@@ -94,26 +79,19 @@ fn load(path: &Path, name: &str, table: &mut [u8], threads: usize) -> io::Result
         file.seek(SeekFrom::Start(offset as u64))?;
         file.read_exact(bytes)
     };
-    if fs::metadata(path)?.len() != table.len() as u64 + 8 {
-        return Err(io::Error::other("it has the wrong size"));
-    }
     let mut saved = [0; 8];
-    read_at(table.len(), &mut saved)?;
-    let total = Mutex::new(Ok(checksum(0, name.as_bytes())));
-    // Each thread takes a run of pieces, so that two never wait on the same huge page.
-    let runs = table.chunks_mut(16 * PIECE).enumerate();
-    parallel::for_each(threads, runs, |(run, bytes)| {
-        for (number, piece) in (16 * run..).zip(bytes.chunks_mut(PIECE)) {
-            let sum = read_at(number * PIECE, piece).map(|()| checksum(number, piece));
-            match (&mut *lock(&total), sum) {
-                (Ok(total), Ok(sum)) => *total = sum.wrapping_add(*total),
-                (total, Err(error)) => *total = Err(error),
-                _ => {}
-            }
-        }
-    });
-    if std::mem::replace(&mut *lock(&total), Ok(0))? != u64::from_le_bytes(saved) {
-        return Err(io::Error::other("it is damaged or outdated"));
+    let sum = AtomicU64::new(checksum((0, name.as_bytes())));
+    if fs::metadata(path)?.len() == table.len() as u64 + 8 {
+        read_at(table.len(), &mut saved)?;
+        // A piece that cannot be read stays zeroed, which the sum shows.
+        let pieces = table.chunks_mut(PIECE).enumerate();
+        parallel::for_each(threads, pieces, |(number, piece)| {
+            let _ = read_at(number * PIECE, piece);
+            sum.fetch_xor(checksum((number, piece)), Relaxed);
+        });
+    }
+    if sum.into_inner() != word(&saved) {
+        return Err(io::Error::other("it is truncated, damaged or outdated"));
     }
     Ok(())
 }

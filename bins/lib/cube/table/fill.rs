@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Mutex;
 
 use super::entry;
-use super::memory::{word, words};
+use super::memory::words;
 use crate::cube::parallel::{self, lock};
 use crate::cube::vector::prefetch;
 
@@ -17,9 +17,6 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// Entries are read this many at a time before any is written, because a store to an address
 /// not yet known can hold up the loads behind it.
 const BLOCK: usize = 256;
-
-/// Once one entry in this many is among the newest, it is cheaper to treat them all.
-const DENSE: usize = 70;
 
 /// The states that a table covers. The goal is row 0, column 0.
 pub trait Space: Sync {
@@ -38,17 +35,11 @@ pub struct Filling {
     /// Every entry this close to the goal, or closer, is reached.
     pub depth: u8,
     /// The code of the entries at `depth`.
-    pub code: u8,
+    code: u8,
     /// For each row, its columns at `depth`. Empty if the last step did not list them.
     pub frontier: Vec<Vec<u32>>,
     /// The number of entries at `depth`.
     pub newest: usize,
-}
-
-struct Row<'a> {
-    bytes: &'a mut [u8],
-    /// The columns reached in this step, if they are being listed.
-    found: Option<Vec<u32>>,
 }
 
 /// The code for one move farther from the goal: 3, 2, 1, and 3 again.
@@ -70,60 +61,42 @@ impl Filling {
         }
     }
 
-    /// Reaches the entries one move farther out. While the newest are few, it goes out from each;
-    /// after that, all entries look at their neighbours.
+    /// Reaches the entries one move farther out, by going out from each of the newest.
     ///
-    /// With `list`, it always goes outwards, and notes the `frontier`. That takes four bytes for
-    /// each new entry, and saves the next step a pass over the whole table.
-    pub fn advance<S: Space>(&mut self, space: &S, table: &mut [u8], list: bool, threads: usize) {
-        let outwards = list || self.newest * DENSE < table.len() * 4;
-        let row = |bytes| {
-            Mutex::new(Row {
-                bytes,
-                found: list.then(Vec::new),
-            })
-        };
-        let rows: Vec<_> = table.chunks_mut(space.columns() / 4).map(row).collect();
-        let found = AtomicUsize::new(0);
-        if outwards {
-            parallel::for_each(threads, 0..rows.len(), |row| {
-                let scanned = || columns_with(lock(&rows[row]).bytes, self.code);
-                let sources = self.frontier.get(row).cloned().unwrap_or_else(scanned);
-                found.fetch_add(spread(space, &rows, row, &sources, self.code), Relaxed);
-            });
+    /// With `list` it notes the `frontier`. That takes four bytes for each new entry, and saves
+    /// the next step a pass over the whole table.
+    pub fn advance(&mut self, space: &impl Space, table: &mut [u8], list: bool, threads: usize) {
+        let step = self.step(space, table, list);
+        parallel::for_each(threads, 0..step.rows.len(), |row| {
+            let scan = || columns_with(lock(&step.rows[row]).0, self.code);
+            step.spread(row, &self.frontier.get(row).cloned().unwrap_or_else(scan));
+        });
+        self.complete(step);
+    }
+
+    /// Begins a step, which `complete` ends.
+    pub fn step<'a, S: Space>(&self, space: &'a S, table: &'a mut [u8], list: bool) -> Step<'a, S> {
+        let rows = table.chunks_mut(space.columns() / 4);
+        let rows = rows.map(|row| Mutex::new((row, list.then(Vec::new))));
+        Step {
+            space,
+            rows: rows.collect(),
+            code: self.code,
+            found: 0.into(),
         }
-        let spare = Mutex::new(Vec::new());
-        for turn in (0..S::MOVES).filter(|_| !outwards) {
-            let link = |row| {
-                let (next, symmetries) = space.next_row(row, turn);
-                (symmetries.trailing_zeros(), row, next)
-            };
-            let mut links: Vec<_> = (0..rows.len()).map(link).collect();
-            links.sort_unstable();
-            let run = |symmetry| links.partition_point(|link| link.0 < symmetry);
-            let groups = (0..16).flat_map(|it| links[run(it)..run(it + 1)].chunks(64));
-            parallel::for_each(threads, groups, |links| {
-                let mut scratch = lock(&spare).pop().unwrap_or_default();
-                found.fetch_add(
-                    gather(space, &rows, turn, links, self.code, &mut scratch),
-                    Relaxed,
-                );
-                lock(&spare).push(scratch);
-            });
-        }
-        self.frontier = rows
-            .iter()
-            .filter_map(|row| lock(row).found.take())
-            .collect();
-        self.newest = found.into_inner();
+    }
+
+    pub fn complete<S>(&mut self, step: Step<S>) {
+        let listed = step.rows.iter().filter_map(|row| lock(row).1.take());
+        self.frontier = listed.collect();
+        self.newest = step.found.into_inner();
         self.depth += 1;
         self.code = next_code(self.code);
     }
 }
 
 /// The low bit of every entry in `word` that equals `code`.
-#[inline]
-fn matching(word: u64, code: u8) -> u64 {
+pub fn matching(word: u64, code: u8) -> u64 {
     let different = word ^ (LOW_BITS * u64::from(code));
     !(different | different >> 1) & LOW_BITS
 }
@@ -140,103 +113,47 @@ fn columns_with(row: &[u8], code: u8) -> Vec<u32> {
     columns
 }
 
-/// Marks the unreached neighbours of one row's `sources`, which have `code`, and counts them.
-fn spread<S: Space>(
-    space: &S,
-    rows: &[Mutex<Row>],
-    row: usize,
-    sources: &[u32],
-    code: u8,
-) -> usize {
-    let (mut found, code) = (0, next_code(code));
-    let (mut columns, mut bytes) = ([0; BLOCK], [0; BLOCK]);
-    for turn in (0..S::MOVES).filter(|_| !sources.is_empty()) {
-        let (next, symmetries) = space.next_row(row, turn);
-        let Row {
-            bytes: target,
-            found: list,
-        } = &mut *lock(&rows[next as usize]);
-        // A symmetric representative has several columns for one state. All must be marked.
-        for symmetry in (0..16).filter(|symmetry| symmetries >> symmetry & 1 == 1) {
-            let next_column = space.next_column(turn, symmetry);
-            for block in sources.chunks(BLOCK) {
-                for (column, &source) in columns.iter_mut().zip(block) {
-                    *column = next_column(source) as usize;
-                    prefetch(target, *column / 4);
-                }
-                for (column, byte) in columns.iter().zip(&mut bytes).take(block.len()) {
-                    let is_new = u8::from(entry(target, *column) == 0);
-                    *byte = (is_new * code) << (*column % 4 * 2);
-                    found += is_new as usize;
-                }
-                let changes = columns.iter().zip(&bytes).take(block.len());
-                changes
-                    .clone()
-                    .for_each(|(column, byte)| target[column / 4] |= byte);
-                if let Some(list) = list {
-                    list.extend(changes.filter(|it| *it.1 != 0).map(|it| *it.0 as u32));
+/// A row's entries and, if they are being listed, its columns reached in this step.
+type Row<'a> = (&'a mut [u8], Option<Vec<u32>>);
+
+/// What the threads share while they go one move on from the entries with `code`.
+pub struct Step<'a, S> {
+    pub space: &'a S,
+    pub rows: Vec<Mutex<Row<'a>>>,
+    pub code: u8,
+    pub found: AtomicUsize,
+}
+
+impl<S: Space> Step<'_, S> {
+    /// Marks the unreached neighbours of one row's `sources`.
+    fn spread(&self, row: usize, sources: &[u32]) {
+        let (mut found, code) = (0, next_code(self.code));
+        let mut changes = [(0, 0); BLOCK];
+        for turn in (0..S::MOVES).filter(|_| !sources.is_empty()) {
+            let (next, symmetries) = self.space.next_row(row, turn);
+            let (target, list) = &mut *lock(&self.rows[next as usize]);
+            // A symmetric representative has several columns for one state. All must be marked.
+            for symmetry in (0..16).filter(|by| symmetries >> by & 1 == 1) {
+                let next_column = self.space.next_column(turn, symmetry);
+                for block in sources.chunks(BLOCK) {
+                    let changes = &mut changes[..block.len()];
+                    for ((column, _), &source) in changes.iter_mut().zip(block) {
+                        *column = next_column(source) as usize;
+                        prefetch(target, *column / 4);
+                    }
+                    for (column, is_new) in &mut *changes {
+                        *is_new = u8::from(entry(target, *column) == 0);
+                    }
+                    for &(column, is_new) in &*changes {
+                        target[column / 4] |= (is_new * code) << (column % 4 * 2);
+                        found += is_new as usize;
+                    }
+                    if let Some(list) = list {
+                        list.extend(changes.iter().filter(|it| it.1 == 1).map(|it| it.0 as u32));
+                    }
                 }
             }
         }
-    }
-    found
-}
-
-/// Marks the unreached entries whose neighbour by `turn` has `code`, and counts them. It does so
-/// for up to 64 `(symmetry, row, next row)` with one symmetry, and so with one map of columns.
-/// Transposed, each column of all those rows is a single word, and moves as one.
-fn gather<S: Space>(
-    space: &S,
-    rows: &[Mutex<Row>],
-    turn: usize,
-    links: &[(u32, usize, u16)],
-    code: u8,
-    scratch: &mut Vec<u64>,
-) -> usize {
-    let width = space.columns() / 32;
-    scratch.clear();
-    scratch.resize(64 * width, 0);
-    let (there, here) = scratch.split_at_mut(32 * width);
-    for (lane, &(_, _, next)) in links.iter().enumerate() {
-        let next = lock(&rows[next as usize]);
-        for (bits, word) in there[lane / 2 * width..].iter_mut().zip(words(next.bytes)) {
-            *bits |= matching(word, code) << (lane % 2);
-        }
-    }
-    transpose(there, width);
-    let next_column = space.next_column(turn, links[0].0 as usize);
-    let place = |column: u32| column as usize % 32 * width + column as usize / 32;
-    for column in 0..32 * width as u32 {
-        here[place(column)] = there[place(next_column(column))];
-    }
-    transpose(here, width);
-    let (mut found, code) = (0, u64::from(next_code(code)));
-    for (lane, &(_, row, _)) in links.iter().enumerate() {
-        let mut row = lock(&rows[row]);
-        for (bits, bytes) in here[lane / 2 * width..]
-            .iter()
-            .zip(row.bytes.chunks_exact_mut(8))
-        {
-            let old = word(bytes);
-            let new = bits >> (lane % 2) & matching(old, 0);
-            bytes.copy_from_slice(&(old | (new * code)).to_le_bytes());
-            found += new.count_ones() as usize;
-        }
-    }
-    found
-}
-
-/// Transposes `width` matrices of 32 by 32 entries. Matrix `m` has row `r` in word `r * width + m`.
-fn transpose(words: &mut [u64], width: usize) {
-    for half in [16, 8, 4, 2, 1] {
-        let mask = u64::MAX / ((1 << (2 * half)) + 1);
-        for pair in words.chunks_mut(2 * half * width) {
-            let (upper, lower) = pair.split_at_mut(half * width);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let change = (*upper >> (2 * half) ^ *lower) & mask;
-                *upper ^= change << (2 * half);
-                *lower ^= change;
-            }
-        }
+        self.found.fetch_add(found, Relaxed);
     }
 }

@@ -49,7 +49,6 @@ impl Memory {
 impl Deref for Memory {
     type Target = [u8];
 
-    #[inline]
     fn deref(&self) -> &[u8] {
         &self.allocation[self.aligned.clone()]
     }
@@ -62,12 +61,15 @@ impl DerefMut for Memory {
 }
 
 /// Eight bytes as a word, in the same order on every machine.
-#[inline]
 pub fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|at| bytes[at]))
 }
 
-#[inline]
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
     bytes.chunks_exact(8).map(word)
+}
+
+/// Adds a word to a hash, one-to-one in each. The high bits are the best mixed.
+pub fn mix(hash: u64, word: u64) -> u64 {
+    (hash ^ hash >> 32 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }

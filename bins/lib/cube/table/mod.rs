@@ -1,5 +1,6 @@
 //! Large tables of distances, two bits an entry: their memory, their filling and their files.
 
+pub mod dense;
 pub mod file;
 pub mod fill;
 pub mod memory;

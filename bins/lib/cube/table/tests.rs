@@ -1,3 +1,4 @@
+use super::dense::advance_all;
 use super::entry;
 use super::fill::{Filling, Space};
 use crate::cube::coordinates::{tabulate, twist, with_twist, TWISTS};
@@ -72,7 +73,7 @@ impl Space for Corners {
     }
 }
 
-/// This passes through every kind of step: listed, outwards by scanning, and inwards.
+/// This passes through every kind of step: from a list, by scanning, and dense.
 #[test]
 fn corner_distances_match_the_published_counts() {
     let corners = Corners::new();
@@ -92,6 +93,9 @@ fn corner_distances_match_the_published_counts() {
         let reached = (0..table.len() * 4).filter(|&index| entry(&table, index) != 0);
         let states: usize = reached.map(|index| class_sizes[index / COLUMNS]).sum();
         assert_eq!(states, expected, "within {}", filling.depth);
-        filling.advance(&corners, &mut table, filling.depth < 4, 2);
+        match filling.depth {
+            0..=5 => filling.advance(&corners, &mut table, filling.depth < 4, 2),
+            _ => advance_all(&mut filling, &corners, &mut table, 2),
+        }
     }
 }

@@ -76,13 +76,11 @@ impl Distances {
     }
 
     /// By their codes, the distances of the neighbours of a state at `distance`.
-    #[inline]
     pub fn around(&self, distance: u8) -> [u8; 4] {
         self.steps[distance as usize & 15]
     }
 
     /// The distance of `state`, counted by walking to the goal.
-    #[inline]
     pub fn of<P: Phase>(&self, phase: &P, mut state: State) -> u8 {
         let table = &*self.memory;
         let mut code = entry(table, phase.index(state));

@@ -89,16 +89,13 @@ impl Solver {
         self.expect(cubes.len() * if self.goal.is_demanding() { 50 } else { 1 });
         let mut searches: Vec<Option<Search>> = cubes.iter().map(|_| None).collect();
         if improve.is_zero() && cubes.len() > 1 {
-            parallel::for_each(
-                self.threads,
-                searches.iter_mut().zip(cubes),
-                |(search, cube)| {
-                    let search = search.insert(Search::new(cube, self.goal));
-                    while !search.is_over() && search.length <= USUAL_LENGTH {
-                        search.deepen(&self.tables, 1);
-                    }
-                },
-            );
+            let pairs = searches.iter_mut().zip(cubes);
+            parallel::for_each(self.threads, pairs, |(search, cube)| {
+                let search = search.insert(Search::new(cube, self.goal));
+                while !search.is_over() && search.length <= USUAL_LENGTH {
+                    search.deepen(&self.tables, 1);
+                }
+            });
         }
         for (search, cube) in searches.into_iter().zip(cubes) {
             let mut search = search.unwrap_or_else(|| Search::new(cube, self.goal));
@@ -108,14 +105,7 @@ impl Solver {
                 // The last usual length costs about as much as two cubes.
                 let excess = search.length.checked_sub(USUAL_LENGTH);
                 self.expect(excess.map_or(0, |excess| 2 * 12usize.pow(excess.min(4).into())));
-                search.deepen(
-                    &self.tables,
-                    if search.length < USUAL_LENGTH {
-                        1
-                    } else {
-                        self.threads
-                    },
-                );
+                search.deepen(&self.tables, excess.map_or(1, |_| self.threads));
             }
             match &*lock(&search.best) {
                 Some(moves) => answers.solved(moves)?,

@@ -65,7 +65,6 @@ impl Phase1 {
         }
     }
 
-    #[inline]
     pub fn state(&self, cube: &Cube) -> State {
         [
             twist(cube) as u16,
@@ -74,7 +73,6 @@ impl Phase1 {
         ]
     }
 
-    #[inline]
     fn column(&self, flip: u16, slice: u16, symmetry: usize) -> u32 {
         self.slice_images[slice as usize][symmetry]
             ^ u32::from(self.flip_images[flip as usize][symmetry])
@@ -85,12 +83,10 @@ impl Phase for Phase1 {
     const NAME: &'static str = "phase1-v1";
     const BYTES: usize = 168 * COLUMNS / 4;
 
-    #[inline]
     fn after(&self, state: State, turn: usize) -> State {
         [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])
     }
 
-    #[inline]
     fn index(&self, [twist, flip, slice]: State) -> usize {
         let row = self.rows[twist as usize] as usize;
         (row & !15) + self.column(flip, slice, row & 15) as usize

@@ -57,7 +57,6 @@ impl Ranks {
         ranks
     }
 
-    #[inline]
     fn of(&self, permutation: Permutation) -> u16 {
         let [first, last] = halves(permutation);
         self.by_half[first][0] + self.by_half[last][1]
@@ -82,7 +81,6 @@ fn compose(first: &[u16], second: &[u16]) -> Vec<u16> {
 }
 
 /// Each half's four three-bit numbers, packed.
-#[inline]
 fn halves(permutation: Permutation) -> [usize; 2] {
     let bytes = u64::from_le_bytes(permutation);
     let pairs = (bytes | bytes >> 5) & 0x003F_003F_003F_003F;
@@ -91,7 +89,6 @@ fn halves(permutation: Permutation) -> [usize; 2] {
 }
 
 /// The three permutations of a position that keeps the slice. The slice's is padded in front.
-#[inline]
 fn parts(cube: &Cube) -> [Permutation; 3] {
     let eight = |start: usize| std::array::from_fn(|at| cube.0[start + at] & 7);
     let slice = std::array::from_fn(|at| {
@@ -185,13 +182,11 @@ impl Phase2 {
     }
 
     /// `cube` must be in the subgroup.
-    #[inline]
     pub fn state(&self, cube: &Cube) -> State {
         parts(cube).map(|part| self.ranks.of(part))
     }
 
     /// The row, and the image of `part` 1 or 2 that goes with it.
-    #[inline]
     fn reduced(&self, state: State, part: usize) -> (usize, usize) {
         let (row, symmetries) = self.corner_classes.members[state[0] as usize];
         let images = &self.images[part - 1][state[part] as usize];
@@ -202,7 +197,6 @@ impl Phase2 {
     }
 
     /// The distance of the corners and the slice.
-    #[inline]
     pub fn small_bound(&self, state: State) -> u8 {
         let (row, slice) = self.reduced(state, 2);
         self.small[24 * row + slice]
@@ -213,12 +207,10 @@ impl Phase for Phase2 {
     const NAME: &'static str = "phase2-v1";
     const BYTES: usize = ROWS * PERMUTATIONS / 4;
 
-    #[inline]
     fn after(&self, state: State, turn: usize) -> State {
         [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])
     }
 
-    #[inline]
     fn index(&self, state: State) -> usize {
         let (row, edges) = self.reduced(state, 1);
         row * PERMUTATIONS + edges
