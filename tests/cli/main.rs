@@ -1,0 +1,3 @@
+//! Behaviour, through the real binary.
+
+mod support;
