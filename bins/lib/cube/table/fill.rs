@@ -69,7 +69,11 @@ impl Filling {
         let step = self.step(space, table, list);
         parallel::for_each(threads, 0..step.rows.len(), |row| {
             let scan = || columns_with(lock(&step.rows[row]).0, self.code);
-            step.spread(row, &self.frontier.get(row).cloned().unwrap_or_else(scan));
+            match self.frontier.get(row) {
+                Some(listed) if listed.is_empty() => {}
+                Some(listed) => step.spread(row, listed),
+                None => step.spread(row, &scan()),
+            }
         });
         self.complete(step);
     }
@@ -129,7 +133,7 @@ impl<S: Space> Step<'_, S> {
     fn spread(&self, row: usize, sources: &[u32]) {
         let (mut found, code) = (0, next_code(self.code));
         let mut changes = [(0, 0); BLOCK];
-        for turn in (0..S::MOVES).filter(|_| !sources.is_empty()) {
+        for turn in 0..S::MOVES {
             let (next, symmetries) = self.space.next_row(row, turn);
             let (target, list) = &mut *lock(&self.rows[next as usize]);
             // A symmetric representative has several columns for one state. All must be marked.

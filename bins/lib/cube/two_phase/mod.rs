@@ -23,9 +23,10 @@ use super::settings::{too_small, Settings};
 use crate::io::Failure;
 
 /// The horizons of the two tables, each pair after this much work, counted in random cubes.
-const HORIZONS: [(usize, [u8; 2]); 5] = [
+const HORIZONS: [(usize, [u8; 2]); 6] = [
     (0, [6, 7]),
-    (2, [7, 8]),
+    (2, [7, 7]),
+    (5, [7, 8]),
     (40, [7, 9]),
     (150, [8, 9]),
     (1000, [8, 10]),

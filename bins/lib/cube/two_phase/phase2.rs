@@ -13,6 +13,10 @@ use crate::cube::table::fill::Space;
 const PERMUTATIONS: usize = 40_320;
 const ROWS: usize = 2768;
 
+/// Distances in the small table stop here: phase 2 seldom has more room, and the rest would
+/// take most of the time to fill.
+const SMALL_LIMIT: u8 = 11;
+
 /// Every turn of U and D, and half turns of the other faces.
 pub const TURNS: [Move; 10] = [
     Move(0),
@@ -64,14 +68,25 @@ impl Ranks {
 
     /// Every rank after rearranging by `order`, and then renaming the pieces by `names`.
     fn images(&self, count: usize, order: Permutation, names: Permutation) -> Vec<u16> {
-        let image = |old: &Permutation| {
-            let piece = |from: &u8| u64::from(names[old[*from as usize & 7] as usize & 7]);
-            let bytes = order
-                .iter()
-                .rfold(0, |bytes, from| bytes << 8 | piece(from));
-            self.of(bytes.to_le_bytes())
-        };
-        self.all[..count].iter().map(image).collect()
+        // The image's three bits for a piece depend only on it and its place. Dictionary
+        // order keeps the first half the same 24 times running, so that half is done once.
+        let mut shares = [[0; 8]; 8];
+        for (to, from) in order.into_iter().enumerate() {
+            shares[from as usize] = names.map(|name| usize::from(name) << (3 * to));
+        }
+        let mut images = Vec::with_capacity(count);
+        for run in self.all[..count].chunks(24) {
+            let half = |old: &Permutation, at: usize| {
+                let share = |at: usize| shares[at][old[at] as usize & 7];
+                share(at) | share(at + 1) | share(at + 2) | share(at + 3)
+            };
+            let first = half(&run[0], 0);
+            images.extend(run.iter().map(|old| {
+                let bits = first | half(old, 4);
+                self.by_half[bits & 0xFFF][0] + self.by_half[bits >> 12][1]
+            }));
+        }
+        images
     }
 }
 
@@ -109,7 +124,7 @@ pub struct Phase2 {
     corner_classes: Classes,
     /// The edges' and the slice's ranks after each symmetry.
     images: [Vec<[u16; 16]>; 2],
-    /// Exact distances for the corners and the slice alone, by corner class and slice.
+    /// Distances for the corners and the slice alone, by corner class and slice.
     small: Vec<u8>,
 }
 
@@ -151,7 +166,7 @@ impl Phase2 {
             turned,
             corner_classes: Classes::new(PERMUTATIONS, |rank, by| corners[by][rank].into()),
             images: [edges, slices].map(|maps| tabulate(maps[0].len(), |rank, by| maps[by][rank])),
-            small: vec![u8::MAX; ROWS * 24],
+            small: vec![SMALL_LIMIT; ROWS * 24],
             ranks,
         };
         phase.fill_small();
@@ -163,7 +178,7 @@ impl Phase2 {
         let mut queue = VecDeque::from([(0, 0)]);
         while let Some((row, slice)) = queue.pop_front() {
             let distance = self.small[24 * row + slice] + 1;
-            for turn in 0..Self::MOVES {
+            for turn in (0..Self::MOVES).filter(|_| distance < SMALL_LIMIT) {
                 let (row, mut symmetries) = self.next_row(row, turn);
                 let images = &self.images[1][self.turned[2][slice][turn] as usize];
                 while symmetries != 0 {
@@ -196,7 +211,7 @@ impl Phase2 {
         )
     }
 
-    /// The distance of the corners and the slice.
+    /// The distance of the corners and the slice, or `SMALL_LIMIT` if that is less.
     pub fn small_bound(&self, state: State) -> u8 {
         let (row, slice) = self.reduced(state, 2);
         self.small[24 * row + slice]
