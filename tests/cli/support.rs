@@ -17,16 +17,28 @@ pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
 
 /// Whether these programs are installed. If not, the test is skipped in plain sight, or fails in CI.
 pub fn have(programs: &[&str]) -> bool {
-    let Some(missing) = programs.iter().find(|program| which::which(program).is_err()) else { return true };
+    let Some(missing) = programs
+        .iter()
+        .find(|program| which::which(program).is_err())
+    else {
+        return true;
+    };
     skip(&format!("{missing} is not installed"));
     false
 }
 
 pub fn skip(reason: &str) {
-    assert!(std::env::var_os("CI").is_none(), "CI skips nothing, but {reason}");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI skips nothing, but {reason}"
+    );
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // The test harness hides what `eprintln!` prints.
-    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
+    std::io::Write::write_all(
+        &mut std::io::stderr(),
+        format!("skipped {test}: {reason}\n").as_bytes(),
+    )
+    .unwrap();
 }
 
 /// Waits for something that has to happen. The patience is only there to end a failing test.
@@ -53,7 +65,11 @@ impl Desk {
         }
         // Shared among the tests, so that each compiler is located only once.
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-        Self { outer, root: base.join("desk"), cache }
+        Self {
+            outer,
+            root: base.join("desk"),
+            cache,
+        }
     }
 
     /// With `sum`, an executable solution, and its cases `tests/1` to `tests/3`.
@@ -64,7 +80,10 @@ impl Desk {
     }
 
     pub fn with_own_cache(self) -> Self {
-        Self { cache: self.outer.path().join("cache"), ..self }
+        Self {
+            cache: self.outer.path().join("cache"),
+            ..self
+        }
     }
 
     /// Where `judge` makes its scratch folders.
@@ -94,20 +113,32 @@ impl Desk {
     }
 
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.write(format!("{name}.in"), input).write(format!("{name}.ans"), answer)
+        self.write(format!("{name}.in"), input)
+            .write(format!("{name}.ans"), answer)
     }
 
     /// Cases from `1` to `count`, where case n asks for n + 10.
     pub fn sums(&self, folder: &str, count: usize) -> &Self {
-        (1..=count).fold(self, |desk, n| desk.case(&format!("{folder}/{n}"), format!("{n} 10\n"), format!("{}\n", n + 10)))
+        (1..=count).fold(self, |desk, n| {
+            desk.case(
+                &format!("{folder}/{n}"),
+                format!("{n} 10\n"),
+                format!("{}\n", n + 10),
+            )
+        })
     }
 
     /// Another program, in the same folder and environment as `judge` gets.
     pub fn other(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null());
-        command.env("XDG_CACHE_HOME", &self.cache).env("XDG_CONFIG_HOME", self.outer.path().join("config"));
-        command.env("TMPDIR", self.temporary()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+            .env("XDG_CACHE_HOME", &self.cache)
+            .env("XDG_CONFIG_HOME", self.outer.path().join("config"));
+        command
+            .env("TMPDIR", self.temporary())
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("NO_COLOR");
         command
     }
 
@@ -120,8 +151,17 @@ impl Desk {
 
     pub fn finish(&self, command: &mut Command) -> Ran {
         let output = command.output().unwrap();
-        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap().replace(self.root.to_str().unwrap(), "[DESK]");
-        Ran { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr), json: Value::Null }
+        let text = |bytes: Vec<u8>| {
+            String::from_utf8(bytes)
+                .unwrap()
+                .replace(self.root.to_str().unwrap(), "[DESK]")
+        };
+        Ran {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+            json: Value::Null,
+        }
     }
 
     pub fn judge(&self, line: &str) -> Ran {
@@ -132,8 +172,16 @@ impl Desk {
     pub fn run(&self, line: &str) -> Ran {
         let report = self.outer.path().join("report.json");
         _ = fs::remove_file(&report);
-        let ran = self.finish(self.command(&format!("run {line}")).arg("--json").arg(&report));
-        Ran { json: fs::read(report).map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap()), ..ran }
+        let ran = self.finish(
+            self.command(&format!("run {line}"))
+                .arg("--json")
+                .arg(&report),
+        );
+        Ran {
+            json: fs::read(report)
+                .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap()),
+            ..ran
+        }
     }
 }
 
@@ -157,20 +205,35 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.all().contains(text), "{text:?} is not in:\n{}", self.all());
+        assert!(
+            self.all().contains(text),
+            "{text:?} is not in:\n{}",
+            self.all()
+        );
         self
     }
 
     #[track_caller]
     pub fn omits(self, text: &str) -> Self {
-        assert!(!self.all().contains(text), "{text:?} is in:\n{}", self.all());
+        assert!(
+            !self.all().contains(text),
+            "{text:?} is in:\n{}",
+            self.all()
+        );
         self
     }
 
     /// One field of every result, with spaces between.
     pub fn column(&self, field: &str) -> String {
         let results = self.json["results"].as_array().into_iter().flatten();
-        results.map(|result| result[field].as_str().map_or(result[field].to_string(), str::to_owned)).collect::<Vec<_>>().join(" ")
+        results
+            .map(|result| {
+                result[field]
+                    .as_str()
+                    .map_or(result[field].to_string(), str::to_owned)
+            })
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// A number of the first result.
@@ -194,11 +257,19 @@ impl Ran {
     pub fn screen(&self) -> String {
         const TIME: &str = r"[\d.]+ m?s";
         let measured = [
-            (format!(r"slowest {TIME} (of {TIME}) \(.*\) · [\d.]+ .iB"), "slowest [TIME] $1 ([CASE]) · [MEMORY]"),
+            (
+                format!(r"slowest {TIME} (of {TIME}) \(.*\) · [\d.]+ .iB"),
+                "slowest [TIME] $1 ([CASE]) · [MEMORY]",
+            ),
             (format!(r"{TIME}, [\d.]+ .iB"), "[TIME], [MEMORY]"),
             (format!(r"(?m) · {TIME}$"), " · [TIME]"),
             (format!(r"(after|used|run \() ?{TIME}"), "$1 [TIME]"),
         ];
-        measured.iter().fold(self.all(), |text, (pattern, mask)| regex::Regex::new(pattern).unwrap().replace_all(&text, *mask).into_owned())
+        measured.iter().fold(self.all(), |text, (pattern, mask)| {
+            regex::Regex::new(pattern)
+                .unwrap()
+                .replace_all(&text, *mask)
+                .into_owned()
+        })
     }
 }

@@ -93,7 +93,10 @@ impl Progress {
         for (opening, nodes) in self.openings.iter_mut().zip(&*lock(&counts)) {
             opening.weight = nodes * 60 / u64::from(opening.followers().0.count_ones());
         }
-        self.openings.sort_by_key(|opening| !opening.weight);
+        if self.solution.is_some() {
+            self.openings = Vec::new();
+        }
+        self.openings.sort_unstable_by_key(|it| !it.weight);
         self.length += 1;
         self.nodes = lock(&counts).iter().sum();
         self.nodes
@@ -168,7 +171,6 @@ impl Solver {
                     **lock(&spent) += nodes;
                 });
             }
-            searches[first].openings = Vec::new();
             answers.solved(&searches[first].solution.take().unwrap_or_default())?;
         }
         Ok(())
