@@ -224,6 +224,7 @@ impl Project<'_> {
 
     /// Builds into `folder`, which stays empty if the source is no binary of the project.
     fn build(&self, builder: &mut Builder, folder: &Path) -> Result<Attempt> {
+        (builder.on_compile)(None);
         cache::make_folder(&self.target_folder)?;
         cache::touch(&self.target_folder);
         cache::trim_around(&self.target_folder, TARGET_FOLDERS_KEPT);

@@ -103,6 +103,7 @@ impl Recipe<'_> {
     ) -> Result<Option<store::Record>> {
         let place = builder.cache.place("headers", &self.digest)?;
         let built = store::obtain(&place, HEADERS_KEPT, |folder| {
+            (builder.on_compile)(Some(&precompile.header));
             let (wrapper, target) = (
                 folder.join("header.h"),
                 folder.join(format!("include/{}.gch", precompile.header)),
@@ -156,6 +157,7 @@ impl Recipe<'_> {
             access.read.push(header.folder().to_owned());
             inputs.extend(header.inputs().map(Path::to_owned));
         }
+        (builder.on_compile)(None);
         let sources: Vec<OsString> = layout.sources.iter().map(|name| argument(name)).collect();
         let attempt = |builder: &mut Builder, flags| {
             let values = self.values(folder, sources.clone(), flags);

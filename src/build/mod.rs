@@ -68,8 +68,9 @@ pub struct Builder<'a> {
     pub cancel: &'a Cancel<'a>,
     /// Whether to build with sanitizers and assertions.
     pub debug: bool,
-    /// Called when a compiler is about to run, which it does not for a cached build.
-    pub on_compile: &'a dyn Fn(),
+    /// Called when a compiler is about to run, which it does not for a cached build, with the
+    /// header that it precompiles, if it does.
+    pub on_compile: &'a dyn Fn(Option<&str>),
 }
 
 impl Builder<'_> {
@@ -130,7 +131,6 @@ impl Builder<'_> {
 
     /// Runs a compiler in `folder`. Gives what it printed to standard output, or else its complaint.
     fn run_compiler(&mut self, job: Job) -> Result<std::result::Result<Vec<u8>, String>> {
-        (self.on_compile)();
         let limits =
             Limits { cpu: job.time, wall: job.time, memory_bytes: 8 * GIB, output_bytes: 64 * MIB };
         let command = Command {

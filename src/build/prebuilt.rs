@@ -76,6 +76,7 @@ pub fn scripted(builder: &mut Builder, source: &Source, path: &Path) -> Result<B
     let built = store::obtain(&builder.cache.place("builds", &digest)?, BUILDS_KEPT, |folder| {
         layout::stage(&own, source, |_| false, folder)?;
         if folder.join("build").is_file() {
+            (builder.on_compile)(None);
             let access = Access { write: vec![folder.to_owned()], ..Access::default() };
             let job = Job {
                 argv: argv(folder.join("build")),

@@ -27,6 +27,9 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+/// A program's peak memory does not start from its parent's here.
+pub fn shed_memory() {}
+
 /// Pipes here grow by themselves.
 pub fn widen_pipe(_: BorrowedFd) {}
 

@@ -91,10 +91,15 @@ impl Supervisor {
     }
 
     fn serve(&mut self) -> io::Result<()> {
+        system::shed_memory();
         loop {
             if let (Order::Start(launch), files) = wire::receive(&self.socket)? {
                 let reply = self.run(&launch, files)?;
                 wire::send(&self.socket, &reply, &[])?;
+                // Taking samples brings in more code than starting a program does.
+                if matches!(reply, Reply::Ended(_, usage) if usage.wall >= SAMPLE_INTERVAL) {
+                    system::shed_memory();
+                }
             }
         }
     }

@@ -91,9 +91,11 @@ impl Console {
                 state.bar.take().inspect(ProgressBar::finish_and_clear);
                 (state.bar, state.failures) = (Some(progress_bar(activity, steps)), 0);
             }
-            (Event::Compiling(source), bar) => {
+            (Event::Compiling { source, header }, bar) => {
+                let once =
+                    header.map(|header| format!(": precompiling <{header}>, only this once"));
                 let bar = bar.clone().unwrap_or_else(|| progress_bar("building", None));
-                state.bar.insert(bar).set_message(source.label());
+                state.bar.insert(bar).set_message(source.label() + &once.unwrap_or_default());
             }
             (&Event::Stepped { failed }, Some(bar)) => {
                 bar.inc(1);

@@ -22,7 +22,11 @@ pub struct Settings {
 }
 
 pub enum Event<'a> {
-    Compiling(&'a Source),
+    /// A compiler starts on a source, or on a header that it needs precompiled.
+    Compiling {
+        source: &'a Source,
+        header: Option<&'a str>,
+    },
     /// A stretch of work begins, of this many steps if that is known.
     Began {
         activity: &'a str,
@@ -189,7 +193,8 @@ impl<'a> Session<'a> {
         wanted.retain(|key| seen.insert(key.clone()));
         let built = self.map(&wanted, |worker, (source, debug)| {
             let (languages, cache, cancel) = (self.languages, self.cache, self.cancel);
-            let on_compile = &|| (self.emit)(Event::Compiling(source));
+            let on_compile =
+                &|header: Option<&str>| (self.emit)(Event::Compiling { source, header });
             Builder {
                 languages,
                 cache,

@@ -273,3 +273,96 @@ impl Ran {
         })
     }
 }
+
+/// `tests/fixtures/NAME.rs`, compiled.
+pub fn fixture(name: &str) -> PathBuf {
+    let source = Path::new(REPOSITORY).join(format!("tests/fixtures/{name}.rs"));
+    let version = blake3::hash(&fs::read(&source).unwrap()).to_hex();
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{}", &version[..8]));
+    let lock = fs::File::create(program.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    if !program.exists() {
+        let draft = program.with_extension("draft");
+        assert!(
+            Command::new("rustc")
+                .args(["--edition=2024", "-O", "-o"])
+                .args([&draft, &source])
+                .status()
+                .unwrap()
+                .success()
+        );
+        fs::rename(draft, &program).unwrap();
+    }
+    program
+}
+
+/// Whether the process whose id is in this file is still there.
+pub fn is_running(pid_file: &Path) -> bool {
+    let pid = fs::read_to_string(pid_file)
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid).unwrap()).is_ok()
+}
+
+/// A program in the background, which is killed if the test ends before it does.
+pub struct Background(pub std::process::Child);
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Desk {
+    /// Starts `judge` with its output going to the hidden file `.log`.
+    pub fn start(&self, line: &str) -> Background {
+        let log = fs::File::create(self.path(".log")).unwrap();
+        Background(
+            self.command(line)
+                .stdout(log.try_clone().unwrap())
+                .stderr(log)
+                .spawn()
+                .unwrap(),
+        )
+    }
+
+    /// Waits until what [`Self::start`] started has said `text` this often.
+    pub fn hear(&self, text: &str, times: usize) {
+        eventually(&format!("judge says {text:?} {times} times"), || {
+            self.read(".log").matches(text).count() >= times
+        });
+    }
+
+    /// Packs the files below `folder` as `name`.
+    pub fn zip(&self, folder: &str, name: &str) -> &Self {
+        let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for entry in walkdir::WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir())
+        {
+            let (inside, options) = (
+                entry
+                    .path()
+                    .strip_prefix(&self.root)
+                    .unwrap()
+                    .to_str()
+                    .unwrap(),
+                zip::write::SimpleFileOptions::default(),
+            );
+            if let Ok(target) = fs::read_link(entry.path()) {
+                archive
+                    .add_symlink(inside, target.to_str().unwrap(), options)
+                    .unwrap();
+            } else {
+                archive.start_file(inside, options).unwrap();
+                std::io::copy(&mut fs::File::open(entry.path()).unwrap(), &mut archive).unwrap();
+            }
+        }
+        archive.finish().unwrap();
+        self
+    }
+}

@@ -1,5 +1,6 @@
 //! What is particular to Linux.
 
+mod footprint;
 mod sandbox;
 mod spawn;
 mod syscall_filter;
@@ -9,6 +10,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
+pub use footprint::shed as shed_memory;
 pub use sandbox::{check_sandbox, sandbox_rules, system_folders};
 pub use spawn::Spawner;
 pub use tree::Tree;
