@@ -90,10 +90,11 @@ pub fn catches(report: &Report) -> Option<String> {
     rows.extend((more > 0).then(|| vec![paint(QUIET, format_args!("… {more} more"))]));
     let key = wrong.iter().zip(1..).map(|((summary, results), number)| {
         let caught = results.iter().filter(|result| result.verdict.is_failure()).count();
+        let checked = results.iter().filter(|result| result.verdict != Verdict::Unchecked).count();
         vec![
             paint(STRONG, number),
             text::visible(&summary.solution),
-            format!("caught by {caught} of {}", text::count_of(results.len(), "case")),
+            format!("caught by {caught} of {}", text::count_of(checked, "case")),
         ]
     });
     (!wrong.is_empty()).then(|| format!("{}\n\n{}", grid(&rows), grid(&key.collect::<Vec<_>>())))

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::jury::jury_limits;
 use super::record::{GroupResult, overall};
-use super::referee::jury_limits;
 use super::{CaseResult, Entry, Session, Summary, Worker};
 use crate::check::Score;
 use crate::problem::{Expectation, Group, Member, Requirement, Scores, Source, Verdicts};

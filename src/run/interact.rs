@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::referee::{JuryProgram, Stage, jury_limits};
+use super::jury::{JuryProgram, Stage, jury_limits};
 use super::{Attempt, Referee, Trial, Worker, explain};
 use crate::check::Ruling;
 use crate::files;
@@ -39,7 +39,7 @@ pub fn run(
 
     let ruling =
         Ruling::read("interactor", interactor.protocol, &talk.interactor, &[], stage.feedback);
-    let mut trial = referee.trial(attempt, &talk.solution);
+    let mut trial = Trial::of_run(referee.problem, attempt, &talk.solution);
     let was_idle = talk.solution.end == End::Stopped(Stop::Wall);
     let is_decisive = ruling.verdict == Verdict::JudgeError
         || (ruling.verdict == Verdict::WrongAnswer && talk.interactor_ended_unprompted);

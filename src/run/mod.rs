@@ -6,6 +6,7 @@ mod entry;
 mod explain;
 mod history;
 mod interact;
+mod jury;
 mod record;
 mod referee;
 mod schedule;
@@ -13,14 +14,16 @@ mod session;
 mod shard;
 mod timing;
 mod tools;
+mod trial;
 
 pub use entry::{Entry, Player, Task, prepare};
 pub use history::History;
 pub use record::{
     CaseResult, Change, Comparison, Details, Kind, Machine, Measure, Report, Summary,
 };
-pub use referee::{Attempt, Referee, Trial};
+pub use referee::Referee;
 pub use schedule::{Options, execute};
 pub use session::{Event, Session, Settings, Worker, lock};
 pub use shard::{Share, merge};
 pub use tools::{Validators, generate};
+pub use trial::{Attempt, Trial};

@@ -1,6 +1,5 @@
 //! Judges one solution on one case, by one problem's rules.
 
-use std::ffi::OsStr;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,71 +7,18 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::capture::{Capture, TestFile};
-use super::{Details, Session, Worker, explain, interact};
+use super::jury::{JuryProgram, Stage, jury_limits};
+use super::{Attempt, Session, Trial, Worker, explain, interact};
 use crate::build::Program;
 use crate::cache::Digest;
-use crate::check::{self, Outcome, Ruling, Score};
+use crate::check::{self, Outcome, Ruling};
 use crate::files;
-use crate::problem::{Case, Checker, Comparison, Jury, Limits, Problem, Protocol, Source};
-use crate::process::{self, Cancel, Command, End, Finished, Launcher, Stop, Usage};
-use crate::units::{GIB, MIB, show_size, show_time};
+use crate::problem::{Case, Checker, Comparison, Jury, Problem, Protocol, Source};
+use crate::process::{self, Cancel, Command, Launcher, Usage};
 use crate::verdict::Verdict;
 
 /// A solution may run this far past its time limit, so that a near miss can be told from a clear one.
 const OVERRUN: f64 = 1.2;
-const JURY_TIME: Duration = Duration::from_secs(10);
-
-/// A solution to be run on a case.
-#[derive(Clone, Copy)]
-pub struct Attempt<'a> {
-    pub program: &'a Program,
-    pub case: &'a Case,
-    pub limits: Limits,
-    /// Whether a failure should come with its [`Details`].
-    pub explain: bool,
-    pub cancel: &'a Cancel<'a>,
-}
-
-/// What came of an [`Attempt`]. It means nothing if that was cancelled.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    pub verdict: Verdict,
-    pub message: String,
-    pub score: Option<Score>,
-    pub usage: Usage,
-    pub end: End,
-    pub details: Option<Box<Details>>,
-    /// Set when the verdict could be different on a quieter machine.
-    pub borderline: bool,
-}
-
-impl Trial {
-    /// A verdict on a solution that did not run.
-    pub fn without_run(verdict: Verdict, message: String) -> Self {
-        Self {
-            verdict,
-            message,
-            score: None,
-            usage: Usage::default(),
-            end: End::Exited(0),
-            details: None,
-            borderline: false,
-        }
-    }
-
-    pub(super) fn ruled(self, ruling: Ruling) -> Self {
-        Self { verdict: ruling.verdict, message: ruling.message, score: ruling.score, ..self }
-    }
-
-    pub(super) fn details(&mut self) -> &mut Details {
-        self.details.get_or_insert_default()
-    }
-}
-
-pub(super) struct JuryProgram {
-    pub program: Program,
-    pub protocol: Protocol,
-}
 
 pub struct Referee<'a> {
     pub problem: &'a Problem,
@@ -80,48 +26,6 @@ pub struct Referee<'a> {
     pub(super) interactor: Option<JuryProgram>,
     /// Changes whenever the way of judging does.
     pub digest: Digest,
-}
-
-/// The limits of a problem's own programs.
-pub fn jury_limits(problem: &Problem) -> process::Limits {
-    let time = problem.jury_limits.time.unwrap_or(JURY_TIME);
-    let memory_bytes = problem.jury_limits.memory_bytes.unwrap_or(4 * GIB);
-    process::Limits { cpu: time, wall: time, memory_bytes, output_bytes: 64 * MIB }
-}
-
-/// The files of one pass of a case.
-pub(super) struct Stage<'a> {
-    pub input: &'a TestFile,
-    pub answer: Option<&'a TestFile>,
-    /// A folder for the problem's programs to write in, if it has any.
-    pub feedback: &'a Path,
-}
-
-impl Stage<'_> {
-    /// The command for a checker or an interactor. Kattis's protocol has no use for `output`.
-    pub fn command(
-        &self,
-        jury: &JuryProgram,
-        output: &Path,
-        case: &Case,
-        limits: process::Limits,
-    ) -> Command {
-        let (input, answer) =
-            (&self.input.path, self.answer.map_or(Path::new("/dev/null"), |answer| &answer.path));
-        let feedback = self.feedback.join("");
-        let paths: [&Path; 3] = match jury.protocol {
-            Protocol::Testlib => [input, output, answer],
-            Protocol::Kattis => [input, answer, &feedback],
-        };
-        let args = paths
-            .into_iter()
-            .map(Path::as_os_str)
-            .chain(case.settings.checker_args.iter().map(OsStr::new));
-        let mut command = jury.program.command(args, limits);
-        command.access.read.extend([input, answer, output].map(PathBuf::from));
-        command.access.write.push(feedback);
-        command
-    }
 }
 
 impl<'a> Referee<'a> {
@@ -339,7 +243,7 @@ impl<'a> Referee<'a> {
         let Some(name) = &self.problem.output_file else {
             let finished =
                 launcher.run_in_place(&command, Some(&input.file), output, attempt.cancel)?;
-            let mut trial = self.trial(attempt, &finished);
+            let mut trial = Trial::of_run(self.problem, attempt, &finished);
             if attempt.explain && finished.stdout_bytes == 0 {
                 explain::stray_output(&mut trial, launcher.folder());
             }
@@ -348,7 +252,7 @@ impl<'a> Referee<'a> {
         let mut finished =
             launcher.run_in_place(&command, Some(&input.file), &mut io::sink(), attempt.cancel)?;
         let Some(written) = files::open_left(&launcher.folder().join(name)) else {
-            let mut trial = self.trial(attempt, &finished);
+            let mut trial = Trial::of_run(self.problem, attempt, &finished);
             trial.details().hints.push(format!(
                 "the output belongs in the file {name}, which the solution did not write"
             ));
@@ -356,53 +260,7 @@ impl<'a> Referee<'a> {
         };
         finished.stdout_bytes =
             io::copy(&mut written.take(attempt.limits.output_bytes + 1), output)?;
-        Ok(self.trial(attempt, &finished))
-    }
-
-    /// The verdict on the way that a solution ended: "accepted" if its output is worth checking.
-    pub(super) fn trial(&self, attempt: Attempt, finished: &Finished) -> Trial {
-        let (end, usage, limits) = (finished.end, finished.usage, attempt.limits);
-        let printed = finished.stdout_bytes
-            + if self.problem.stderr_is_output { finished.stderr_bytes } else { 0 };
-        let is_out_of_memory =
-            |sign: &String| memchr::memmem::find(&finished.stderr, sign.as_bytes()).is_some();
-        let (time, memory) = (|| show_time(limits.time), || show_size(limits.memory_bytes));
-        let (verdict, message) = match end {
-            _ if printed > limits.output_bytes => (
-                Verdict::OutputLimit,
-                format!("printed more than {}", show_size(limits.output_bytes)),
-            ),
-            _ if usage.memory_bytes > limits.memory_bytes => {
-                (Verdict::MemoryLimit, format!("used more than {} of memory", memory()))
-            }
-            _ if usage.cpu > limits.time => {
-                (Verdict::TimeLimit, format!("used more than {} of CPU time", time()))
-            }
-            End::Stopped(Stop::Wall) => {
-                let (wall, cpu) = (show_time(usage.wall), show_time(usage.cpu));
-                (
-                    Verdict::TimeLimit,
-                    format!("idle: stopped after {wall}, having used {cpu} of CPU time"),
-                )
-            }
-            End::Exited(0) => (Verdict::Accepted, String::new()),
-            _ if attempt.program.out_of_memory.iter().any(is_out_of_memory) => {
-                (Verdict::MemoryLimit, format!("was refused memory, with a limit of {}", memory()))
-            }
-            _ => (Verdict::RuntimeError, end.to_string()),
-        };
-        let borderline = verdict == Verdict::TimeLimit
-            && match end {
-                End::Stopped(Stop::Cpu) => false,
-                End::Stopped(_) => usage.was_starved(),
-                End::Exited(_) | End::Signalled(_) => true,
-            };
-        let mut trial =
-            Trial { verdict, message, score: None, usage, end, details: None, borderline };
-        if attempt.explain {
-            explain::stderr(&mut trial, finished, attempt.program);
-        }
-        trial
+        Ok(Trial::of_run(self.problem, attempt, &finished))
     }
 
     fn ask_checkers(

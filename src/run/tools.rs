@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Session;
 use super::capture::TestFile;
-use super::referee::jury_limits;
+use super::jury::jury_limits;
 use crate::build::Program;
 use crate::problem::{Case, Jury, Problem};
 use crate::process::{Cancel, End, Launcher, Limits};

@@ -165,8 +165,9 @@ fn marked_files_give_the_result_of_clean_ones_and_crlf_is_named() {
     )
     .run("sum --checker ./same")
     .gives("AC AC");
+    desk.script("length", "#!/bin/sh\nread line\necho ${#line}\n");
     desk.write("tests/1.in", "1 2\r\n")
-        .run("sum")
+        .run("length")
         .exits(1)
         .says("CRLF");
 }

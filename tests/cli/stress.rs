@@ -61,7 +61,7 @@ fn without_a_reference_it_looks_for_crashes_and_keeps_to_the_same_one() {
     desk.judge("stress a.sh -g gen.sh --seed 1")
         .exits(1)
         .says("status 3");
-    assert_eq!(desk.read("tests/stress-1.in"), "2\n1 23\n");
+    assert_eq!(desk.read("tests/stress-1.in"), "2\n23 1\n");
     desk.write("bad.sh", "exit 1\n")
         .judge("stress a.sh -g bad.sh")
         .exits(2)

@@ -1,36 +1,64 @@
 //! Keeps the supervisor's resident memory small, since each program's peak starts from it.
+//!
+//! Nearly all of it would be code that the supervisor never runs: on a fault, the kernel maps the
+//! pages around the one that is needed, up to megabytes of them, but never past the mapping's end.
 
 use std::ffi::{c_int, c_void};
+use std::ops::Range;
 
-/// Unmaps the pages of code and constants that starting up has touched, and forgets the peak that
-/// they made. Those that the supervisor's loop needs come back from the page cache.
-pub fn shed() {
-    // SAFETY: the callback has the type that `dl_iterate_phdr` expects, and uses no data.
-    unsafe { libc::dl_iterate_phdr(Some(shed_object), std::ptr::null_mut()) };
-    // See proc_pid_clear_refs(5).
-    _ = std::fs::write("/proc/self/clear_refs", "5");
-}
+const PIECE_BYTES: usize = 32 << 10;
 
-unsafe extern "C" fn shed_object(
-    object: *mut libc::dl_phdr_info,
-    _: usize,
-    _: *mut c_void,
-) -> c_int {
-    let page = rustix::param::page_size();
-    // SAFETY: the loader passes a valid description of a loaded object and its segments. A segment
-    // that is not writable holds just what its file does, so dropping its whole pages loses nothing.
-    unsafe {
-        let object = &*object;
-        let segments = std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into());
+/// The whole pages of this program's and its libraries' code and constants.
+fn constant_pages() -> Vec<Range<usize>> {
+    unsafe extern "C" fn add(object: *mut libc::dl_phdr_info, _: usize, all: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid description of an object and its segments, and `all`
+        // is the list below, which nothing else is using.
+        let (base, segments, all) = unsafe {
+            let object = &*object;
+            let segments = std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into());
+            (object.dlpi_addr as usize, segments, &mut *all.cast::<Vec<Range<usize>>>())
+        };
+        let page = rustix::param::page_size();
         for segment in segments
             .iter()
             .filter(|segment| segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0)
         {
-            let start = (object.dlpi_addr as usize).wrapping_add(segment.p_vaddr as usize);
-            let (first, end) =
-                (start.next_multiple_of(page), (start + segment.p_filesz as usize) / page * page);
-            libc::madvise(first as *mut c_void, end.saturating_sub(first), libc::MADV_DONTNEED);
+            let start = base.wrapping_add(segment.p_vaddr as usize);
+            all.push(
+                start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page,
+            );
+        }
+        0
+    }
+    let mut all = Vec::new();
+    // SAFETY: `add` has the type that is expected, and `all` outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut all).cast()) };
+    all
+}
+
+/// Splits the mappings of code into small ones, by marking every other piece.
+pub fn divide() {
+    for pages in constant_pages() {
+        for start in pages.clone().step_by(2 * PIECE_BYTES) {
+            // SAFETY: this only leaves the pages out of a core dump.
+            unsafe {
+                libc::madvise(
+                    start as *mut c_void,
+                    PIECE_BYTES.min(pages.end - start),
+                    libc::MADV_DONTDUMP,
+                )
+            };
         }
     }
-    0
+}
+
+/// Unmaps the code that has been touched so far, and forgets the peak that it made.
+pub fn shed() {
+    for pages in constant_pages() {
+        // SAFETY: a segment that is not writable holds just what its file does, and its pages come
+        // back from there when they are next needed.
+        unsafe { libc::madvise(pages.start as *mut c_void, pages.len(), libc::MADV_DONTNEED) };
+    }
+    // See proc_pid_clear_refs(5).
+    _ = std::fs::write("/proc/self/clear_refs", "5");
 }

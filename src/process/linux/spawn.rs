@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
-use super::sandbox;
+use super::{footprint, sandbox};
 use crate::process::wire::Launch;
 
 const CHILD_STACK_WORDS: usize = 4096;
@@ -34,6 +34,7 @@ impl Spawner {
         // SAFETY: the supervisor has opened nothing yet, so these descriptors, which the harness
         // itself inherited, have no owner here. Kernels before 5.9 refuse, and have no sandbox.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+        footprint::divide();
         if sandboxed {
             sandbox::confine_supervisor()?;
         }
