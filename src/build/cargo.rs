@@ -271,10 +271,10 @@ impl Project<'_> {
                     .join("\n")));
             }
         };
-        let executables = messages
+        let mut executables = messages
             .split(|&byte| byte == b'\n')
             .filter_map(|line| serde_json::from_slice::<Message>(line).ok()?.executable);
-        let executable = executables.last().context("Cargo made no executable")?;
+        let executable = executables.next_back().context("Cargo made no executable")?;
         let mut built = files::open_left(&executable).context("Cargo made no executable")?;
         std::io::copy(&mut built, &mut files::create(&folder.join("main"))?)
             .with_context(|| files::cannot_write(folder))?;

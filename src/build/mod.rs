@@ -34,6 +34,7 @@ const COMPILER_TIME: Duration = Duration::from_secs(120);
 const MESSAGE_LINES: usize = 60;
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there are few, and nearly all are ready")]
 pub enum Built {
     Ready(Program),
     /// The compiler's own words, and the files that it was given.

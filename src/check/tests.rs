@@ -58,7 +58,8 @@ fn each_checker_agrees_with_its_definition_and_any_mismatch_can_be_described() {
     let caseless =
         |output: &str, answer: &str| words(&output.to_lowercase()) == words(&answer.to_lowercase());
     let spaced = TokenRules { space_sensitive: true, ..TokenRules::default() };
-    let definitions: [(Comparison, &dyn Fn(&str, &str) -> bool); 9] = [
+    type Definition<'a> = &'a dyn Fn(&str, &str) -> bool;
+    let definitions: [(Comparison, Definition); 9] = [
         (Comparison::Exact, &|output, answer| output == answer),
         (Comparison::Lines, &|output, answer| trimmed_lines(output) == trimmed_lines(answer)),
         (Comparison::TOKENS, &|output, answer| words(output) == words(answer)),

@@ -22,7 +22,7 @@ pub struct Group {
     /// The scores that are possible at all.
     pub range: Option<(f64, f64)>,
     /// A program that adds up the members, in place of `verdicts` and `scores`.
-    pub grader: Option<Source>,
+    pub grader: Option<Box<Source>>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub enum Member {
         if_accepted: f64,
         if_rejected: f64,
     },
-    Group(Group),
+    Group(Box<Group>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -141,6 +141,12 @@ impl Group {
             Member::Case { .. } => Vec::new(),
         });
         std::iter::once(self).chain(below).collect()
+    }
+}
+
+impl From<Group> for Member {
+    fn from(group: Group) -> Self {
+        Self::Group(Box::new(group))
     }
 }
 

@@ -223,7 +223,7 @@ impl Problem {
         self.grading
             .iter()
             .flat_map(Group::with_descendants)
-            .filter_map(|group| group.grader.as_ref())
+            .filter_map(|group| group.grader.as_deref())
     }
 
     /// The solutions that are trusted for answers: the one so named, and then those that should be

@@ -331,7 +331,7 @@ fn add_groups(problem: &mut Problem, entries: Vec<GroupEntry>) -> Result<()> {
             ungrouped.map(|index| Member::Case { index, if_accepted: 0.0, if_rejected: 0.0 });
         problem.grading = Some(Group::total(
             String::new(),
-            ungrouped.chain(groups.into_iter().map(Member::Group)).collect(),
+            ungrouped.chain(groups.into_iter().map(Member::from)).collect(),
         ));
     }
     let wants_score = |solution: &Solution| {

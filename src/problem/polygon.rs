@@ -264,7 +264,7 @@ fn add_groups(problem: &mut Problem, testset: Node) -> Result<()> {
                 .filter_map(|node| node.attribute("group"));
             group.requires = required.map(str::to_owned).collect();
         }
-        members.push(Member::Group(group));
+        members.push(Member::from(group));
     }
     problem.grading = Some(Group::total(String::new(), members));
     Ok(())

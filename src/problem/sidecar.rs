@@ -90,10 +90,7 @@ fn luogu(problem: &mut Problem, path: &Path) -> Result<()> {
     // How a subtask adds up is set on Luogu's site and not in this file. Its default is the sum.
     problem.scored = tests.values().any(|test| test.score.is_some());
     let group = |(id, members)| {
-        Member::Group(Group {
-            scores: Scores::Sum,
-            ..Group::total(format!("subtask{id}"), members)
-        })
+        Member::from(Group { scores: Scores::Sum, ..Group::total(format!("subtask{id}"), members) })
     };
     problem.grading = problem
         .scored

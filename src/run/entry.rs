@@ -43,6 +43,7 @@ impl<'a> Task<'a> {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "there are few, and nearly all are ready")]
 pub enum Player<'a> {
     Ready(Arc<Referee<'a>>, Program),
     /// Every case gets this verdict without a run.

@@ -117,7 +117,7 @@ impl Loader<'_> {
         }
         let group: Result<Group> =
             scoring::group(self.problem, self.package, name.to_owned(), members, &settings);
-        Ok(vec![Member::Group(group.with_context(|| text::path(folder))?)])
+        Ok(vec![Member::from(group.with_context(|| text::path(folder))?)])
     }
 
     fn case_settings(&self, settings: &Settings) -> Result<CaseSettings> {

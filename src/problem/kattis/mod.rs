@@ -205,7 +205,22 @@ fn configure<'a>(problem: &mut Problem, home: &'a Path, manifest: Manifest) -> R
     };
     set_limits(problem, &package, limits)?;
     add_programs(problem, &package, &traits)?;
-    Ok(package)
+    Ok(Package { is_legacy: is_legacy || has_legacy_grading(home), ..package })
+}
+
+/// Packages written for drafts of 2025-09 may still be graded the legacy way, and problemtools
+/// then judges them so.
+fn has_legacy_grading(home: &Path) -> bool {
+    let settings =
+        files::walk(&home.join("data"), 3).flatten().filter(|file| file.ends_with("testdata.yaml"));
+    let is_legacy_key = |line: &str| {
+        ["on_reject:", "grader_flags:", "accept_score:", "range:"]
+            .iter()
+            .any(|key| line.starts_with(key))
+    };
+    settings
+        .filter_map(|file| files::read_text(&file).ok())
+        .any(|text| text.lines().any(is_legacy_key))
 }
 
 /// The time limit that DOMjudge keeps outside the manifest.

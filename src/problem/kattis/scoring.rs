@@ -61,7 +61,7 @@ fn legacy(
             .into_iter()
             .next()
             .context("`grading` is custom, but graders/ is empty")?;
-        group.grader = Some(Source { args: flags, ..package.program(&grader)? });
+        group.grader = Some(Box::new(Source { args: flags, ..package.program(&grader)? }));
     } else {
         group.verdicts = Verdicts::Worst;
         for flag in flags {
