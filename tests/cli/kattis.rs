@@ -111,6 +111,14 @@ fn legacy_groups_are_graded_by_their_flags() {
     assert_snapshot!(desk.run("p").exits(0).says("score 70/100").screen());
 
     desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2023-07-draft\ntype: scoring\n",
+    )
+    .run("p")
+    .exits(0)
+    .says("score 70/100");
+
+    desk.write(
         "p/data/secret/hard/testdata.yaml",
         "grading: custom\ngrader_flags: '7'\n",
     );
