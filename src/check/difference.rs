@@ -14,7 +14,7 @@ use crate::text;
 const KEPT_BYTES: usize = 4096;
 const CONTEXT_LINES: usize = 2;
 const CHANGED_LINES: usize = 3;
-const LINE_WIDTH: usize = 96;
+const LINE_WIDTH: usize = 72;
 /// How much of a long line is shown before the mismatch.
 const LEAD_BYTES: usize = 40;
 

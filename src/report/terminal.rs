@@ -141,7 +141,7 @@ impl<'a> Terminal<'a> {
             .iter()
             .filter(|result| result.wall_ms > 0.0)
             .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
-        if is_foreseen {
+        if summary.as_expected && passed + unchecked < results.len() {
             parts.push("as expected".to_owned());
         } else if let Some(slowest) = slowest {
             let limit = if slowest.time_limit_ms > 0.0 {
@@ -250,7 +250,7 @@ impl<'a> Terminal<'a> {
 
         let mut parts = vec![match () {
             _ if report.results.iter().any(|result| result.verdict == Verdict::JudgeError) => {
-                paint(BAD, "Could not judge: the problem is at fault")
+                paint(BAD, "Could not judge, through no fault of a solution")
             }
             _ if surprises > 0 && is_plain && failed > 0 => paint(
                 BAD,

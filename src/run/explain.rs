@@ -19,7 +19,9 @@ const INPUT_LINES: usize = 6;
 const OUTPUT_LINES: usize = 20;
 const STDERR_LINES: usize = 8;
 const CONVERSATION_LINES: usize = 10;
-const WIDTH: usize = 120;
+/// Data is cut sooner than messages are, so that it fits a terminal.
+const DATA_WIDTH: usize = 76;
+const WIDTH: usize = 160;
 /// How sanitizers and runtimes begin the line that says what went wrong.
 const DIAGNOSES: [&str; 5] = [
     "runtime error:",
@@ -36,13 +38,13 @@ fn sample(reader: impl Read) -> Result<Vec<u8>> {
 }
 
 /// The first lines of a sample, with a mark if there is more.
-fn first_lines(start: &[u8], count: usize) -> String {
+fn first_lines(start: &[u8], count: usize, width: usize) -> String {
     if start.is_empty() {
         return "(empty)".to_owned();
     }
     let mut lines = start.strip_suffix(b"\n").unwrap_or(start).split(|&byte| byte == b'\n');
     let mut shown: Vec<String> =
-        lines.by_ref().take(count).map(|line| text::clip(&text::visible(line), WIDTH)).collect();
+        lines.by_ref().take(count).map(|line| text::clip(&text::visible(line), width)).collect();
     shown.extend(lines.next().map(|_| "…".to_owned()));
     shown.join("\n")
 }
@@ -59,7 +61,7 @@ fn last_lines(text: &str, count: usize) -> String {
 
 pub fn input(trial: &mut Trial, input: &TestFile) -> Result<()> {
     let start = sample(input.reader())?;
-    trial.details().input = first_lines(&start, INPUT_LINES);
+    trial.details().input = first_lines(&start, INPUT_LINES, DATA_WIDTH);
     let mut end = [0; 2];
     let ends_in_crlf = input.file.metadata()?.len().checked_sub(2).is_some_and(|at| {
         std::os::unix::fs::FileExt::read_exact_at(&input.file, &mut end, at).is_ok()
@@ -78,7 +80,7 @@ pub fn output(trial: &mut Trial, output: impl Read) -> Result<()> {
     let start = sample(output)?;
     let count = if trial.verdict == Verdict::WrongAnswer { INPUT_LINES } else { OUTPUT_LINES };
     if !start.is_empty() || trial.details().conversation.is_empty() {
-        trial.details().output = first_lines(&start, count);
+        trial.details().output = first_lines(&start, count, DATA_WIDTH);
     }
     Ok(())
 }
@@ -127,7 +129,7 @@ pub fn stderr(trial: &mut Trial, finished: &Finished, program: &Program) {
         line.contains("panicked at") || DIAGNOSES.iter().any(|sign| line.contains(sign))
     });
     trial.details().stderr = match diagnosis.filter(|start| start + STDERR_LINES < lines.len()) {
-        Some(start) => first_lines(lines[start..].join("\n").as_bytes(), STDERR_LINES),
+        Some(start) => first_lines(lines[start..].join("\n").as_bytes(), STDERR_LINES, WIDTH),
         None => last_lines(&stderr, STDERR_LINES),
     };
 }
