@@ -7,6 +7,7 @@
 
 mod author;
 mod build;
+mod bundle;
 mod cache;
 mod check;
 mod cli;

@@ -20,6 +20,7 @@ use anyhow::{Result, bail};
 
 pub use language::{Language, Languages};
 pub use program::Program;
+pub use template::Template;
 
 use crate::cache::Cache;
 use crate::problem::{Origin, Source};

@@ -21,6 +21,7 @@ pub struct Settings {
     /// The language of new solutions.
     language: Option<String>,
     languages: Table,
+    pub submit: super::submit::Settings,
 }
 
 pub struct Context {

@@ -1,6 +1,7 @@
 //! The command line. Only here are arguments read and exit statuses chosen.
 
 mod accept;
+mod bundle;
 mod context;
 mod generate;
 mod list;
@@ -10,6 +11,7 @@ mod report;
 mod run;
 mod scaffold;
 mod stress;
+mod submit;
 mod target;
 mod verify;
 mod watch;
@@ -57,6 +59,8 @@ struct Cli {
 enum Command {
     Run(Box<run::Args>),
     Stress(Box<stress::Args>),
+    Bundle(bundle::Args),
+    Submit(Box<submit::Args>),
     Verify(verify::Args),
     Report(report::Args),
     List(list::Args),
@@ -80,6 +84,7 @@ impl Command {
         match self {
             Self::Run(args) => args.reports.take_stdout(),
             Self::Report(args) => args.reports.take_stdout(),
+            Self::Bundle(_) => true,
             _ => false,
         }
     }
@@ -88,6 +93,8 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(args, console),
             Self::Stress(args) => stress::execute(args, console),
+            Self::Bundle(args) => bundle::execute(args, console),
+            Self::Submit(args) => submit::execute(args, console),
             Self::Verify(args) => verify::execute(args, console),
             Self::Report(args) => report::execute(args, console),
             Self::List(args) => list::execute(args, console),

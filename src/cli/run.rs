@@ -36,6 +36,9 @@ pub struct Args {
     /// Build with sanitizers, overflow checks and assertions, and relax the limits to suit
     #[arg(long)]
     debug: bool,
+    /// Judge the one file that `judge bundle` makes of each solution
+    #[arg(long, conflicts_with_all = ["command", "against"])]
+    bundled: bool,
 
     /// Only the cases that match, or lie in a group that does; may be repeated
     #[arg(long, short = 'c', value_name = "GLOB", help_heading = "Choosing")]
@@ -190,10 +193,14 @@ impl Args {
         }
         command.extend(self.rules.words());
         command.extend(
-            [("--debug", self.debug), ("--sandbox", self.session.sandbox)]
-                .iter()
-                .filter(|flag| flag.1)
-                .map(|flag| flag.0.into()),
+            [
+                ("--bundled", self.bundled),
+                ("--debug", self.debug),
+                ("--sandbox", self.session.sandbox),
+            ]
+            .iter()
+            .filter(|flag| flag.1)
+            .map(|flag| flag.0.into()),
         );
         command.extend(with_value("--case", result.case.clone().into()));
         Some(text::command_line(command))
@@ -259,10 +266,15 @@ fn run_once(args: &Args, console: &Console, watcher: Option<&Watcher>) -> Result
     watcher.inspect(|watcher| {
         watcher.watch_context(&context, args.targets.iter().chain(&args.rules.tests))
     });
-    let (targets, words) = args.find_targets(&context)?;
+    let (mut targets, words) = args.find_targets(&context)?;
     for target in &targets {
         target.announce(console);
         watcher.inspect(|watcher| watcher.watch_target(target));
+    }
+    if args.bundled {
+        let settings = args.session.settings(args.debug);
+        let inputs = super::bundle::substitute(&mut targets, &context, settings, console)?;
+        watcher.inspect(|watcher| watcher.watch(inputs));
     }
     let (mut tasks, faults) = args.plan(&targets, console)?;
     let is_repeat = watcher.is_some_and(Watcher::has_run);

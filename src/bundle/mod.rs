@@ -1,0 +1,161 @@
+//! Turns a solution into one file to submit, and proves that the file compiles alone.
+
+mod c;
+mod fit;
+mod rust;
+mod single;
+mod stage;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use fit::with_commas;
+
+use crate::build::{Built, Language, Languages};
+use crate::problem::Source;
+use crate::run::Session;
+use crate::{files, text};
+use fit::{Draft, Style};
+
+/// Files that include each other can multiply without end, and no judge takes this much.
+const MAX_INLINED_BYTES: usize = 16 << 20;
+
+/// One file that has been compiled alone.
+pub struct Export {
+    pub content: Vec<u8>,
+    /// The solution's file name, which suits the export too.
+    pub name: PathBuf,
+    pub language: String,
+    /// How to build and run this very file.
+    pub source: Source,
+    /// The files that it was made from.
+    pub inputs: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub enum Outcome {
+    Exported(Box<Export>),
+    /// Why the solution cannot be built even as it stands, which is no fault of bundling.
+    Unbuildable(anyhow::Error),
+}
+
+/// An export that is yet to be sized and compiled.
+#[derive(Default)]
+struct Candidate {
+    draft: Draft,
+    inputs: Vec<PathBuf>,
+    warnings: Vec<String>,
+    /// Set when bare `rustc` would not do.
+    project: Option<stage::Project>,
+}
+
+pub struct Bundler<'a> {
+    pub session: &'a Session<'a>,
+    pub languages: &'a Languages,
+    pub minify: bool,
+}
+
+impl Bundler<'_> {
+    pub fn export(&self, source: &Source) -> Result<Outcome> {
+        let build_original = || -> Result<Option<Outcome>> {
+            let built = self.session.solution(source)?;
+            Ok(built.required("solution", source).err().map(Outcome::Unbuildable))
+        };
+        // Bundling is not confined, so a confined compiler must first agree to the files it reads.
+        if self.session.settings.sandboxed
+            && let Some(unbuildable) = build_original()?
+        {
+            return Ok(unbuildable);
+        }
+        match self.attempt(source) {
+            Ok(export) => Ok(Outcome::Exported(Box::new(export))),
+            Err(fault) => build_original()?
+                .ok_or_else(|| fault.context(format!("cannot bundle {}", source.label()))),
+        }
+    }
+
+    fn language_of(&self, source: &Source, path: &Path) -> Result<&Language> {
+        if let Some(name) = &source.language {
+            return self.languages.named(name);
+        }
+        let usual =
+            self.languages.of_path(path).context("it is not source code; name its source")?;
+        Ok(self.languages.of_shebang(path, &files::read_text(path)?).unwrap_or(usual))
+    }
+
+    fn attempt(&self, source: &Source) -> Result<Export> {
+        let path = &only_file(source.path().context("it is a command; name its source")?)?;
+        let language = self.language_of(source, path)?;
+        let is_for = |extension: &str| language.extensions.iter().any(|own| own == extension);
+        if is_for("rs") {
+            // Dropping unreached code goes by names, which macros can hide. The compiler decides.
+            let pruned = self.finish(source, path, language, rust::bundle(path, true)?);
+            pruned.or_else(|fault| {
+                let whole = rust::bundle(path, false)
+                    .and_then(|whole| self.finish(source, path, language, whole));
+                let mut whole = whole.map_err(|_| fault)?;
+                whole.warnings.push("unused code was kept, as it did not compile without".into());
+                Ok(whole)
+            })
+        } else if is_for("c") || is_for("cpp") {
+            self.finish(source, path, language, c::bundle(path, language)?)
+        } else {
+            self.finish(source, path, language, single::pass_through(path, language)?)
+        }
+    }
+
+    fn finish(
+        &self,
+        original: &Source,
+        path: &Path,
+        language: &Language,
+        candidate: Candidate,
+    ) -> Result<Export> {
+        let Candidate { draft, inputs, mut warnings, project } = candidate;
+        let (content, too_large) =
+            draft.write(if self.minify { Style::Minified } else { Style::Readable });
+        warnings.extend(too_large);
+        let content = Source::substitute(&original.constants, &content);
+        let name = PathBuf::from(path.file_name().unwrap_or_default());
+        let source = stage::alone(self.session.cache, original, &name, &content, project.as_ref())?;
+        match self.session.solution(&source)? {
+            Built::Ready(_) => {}
+            Built::Unavailable(reason) => bail!(reason),
+            Built::Failed { message, .. } => {
+                let place = stage::trace(&message, &source, &content, &inputs);
+                let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
+                bail!("{place}this does not compile as one file in an empty folder:\n{message}");
+            }
+        }
+        Ok(Export { content, name, language: language.name.clone(), source, inputs, warnings })
+    }
+}
+
+/// `path`, or the one file in it if it is a folder.
+fn only_file(path: &Path) -> Result<PathBuf> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let mut found = files::walk(path, usize::MAX).take(2).collect::<Result<Vec<_>>>()?;
+    ensure!(found.len() == 1, "it is a folder; name the file in it that starts the program");
+    Ok(found.remove(0))
+}
+
+/// "src/main.rs:12".
+fn place(path: &Path, line: usize) -> String {
+    format!("{}:{line}", text::path(path))
+}
+
+/// A source's bytes as they are, except for a byte-order mark.
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    use std::io::Read;
+
+    let mut bytes = Vec::new();
+    files::unmarked(files::open(path)?)
+        .take(MAX_INLINED_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", text::path(path)))?;
+    ensure!(bytes.len() <= MAX_INLINED_BYTES, "{} is larger than 16 MiB", text::path(path));
+    Ok(bytes)
+}
