@@ -44,7 +44,7 @@ fn yes_or_no(token: &[u8]) -> Option<bool> {
 fn is_close(found: f64, expected: f64, error: f64, relative: bool) -> bool {
     let allowed = error + SLACK;
     if !relative {
-        return (found - expected).abs() <= allowed;
+        return found == expected || (found - expected).abs() <= allowed;
     }
     if expected.abs() > INFINITE || found.abs() > INFINITE {
         return expected.abs().min(found.abs()) > INFINITE && expected.signum() == found.signum();
@@ -84,17 +84,16 @@ pub fn compare(pair: &mut Pair, kind: Testlib) -> io::Result<Outcome> {
         ),
         Testlib::HugeInteger => {
             let parse = |token: &[u8]| is_plain_integer(token).then_some(());
-            match values(pair, true, "an integer", parse, |found, expected| {
+            let outcome = values(pair, true, "an integer", parse, |found, expected| {
                 equal(found.0, expected.0)
-            })? {
-                Outcome::Accepted if pair.answer.skip(is_blank)?.is_some() => {
-                    Ok(Outcome::BadAnswer(
-                        "the answer has more than the one integer that the checker reads"
-                            .to_owned(),
-                    ))
-                }
-                outcome => Ok(outcome),
-            }
+            })?;
+            pair.answer.skip(|byte| !is_blank(byte))?;
+            let surplus = pair.answer.skip(is_blank)?.map(|_| {
+                Outcome::BadAnswer(
+                    "the answer has more than the one integer that the checker reads".to_owned(),
+                )
+            });
+            Ok(surplus.unwrap_or(outcome))
         }
         Testlib::YesNo { single } => {
             values(pair, single, "YES or NO", yes_or_no, |found, expected| {

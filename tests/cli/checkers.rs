@@ -72,6 +72,8 @@ fn built_in_checkers_follow_their_definitions() {
             b"123456789012345678901234567890\n",
             "AC",
         ),
+        ("hcmp", "1 1", b"1 1", "JE"),
+        ("rcmp", "1e400", b"1e400", "AC"),
         ("rcmp6", "1000000", b"1.0000009e6", "AC"),
         ("rcmp9", "1", b"1.000001", "WA"),
         ("rcmp4", "1", b"nan", "WA"),
