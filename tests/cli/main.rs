@@ -1,6 +1,7 @@
 //! Behaviour, through the real binary.
 
 mod authoring;
+mod bundle;
 mod checkers;
 mod discovery;
 mod interactive;
@@ -15,4 +16,5 @@ mod resilience;
 mod running;
 mod sandbox;
 mod stress;
+mod submit;
 mod support;

@@ -92,10 +92,19 @@ impl<'a> Writer<'a> {
             {
                 text.push(' ');
             }
-            text += tokens.at(index);
+            text += self.shortest(index);
             (previous, index) = (Some(index), index + 1);
         }
         text
+    }
+
+    /// A token's text, with `1.` for `1.0` where that is a number and no dot follows.
+    fn shortest(&self, index: usize) -> &'a str {
+        let (tokens, text) = (self.tokens, self.tokens.at(index));
+        let is_free = !tokens.list[index].in_macro
+            && tokens.before(index, 1) != "."
+            && tokens.at(index + 1) != ".";
+        if is_free && text.ends_with(".0") { &text[..text.len() - 1] } else { text }
     }
 
     fn would_merge(&self, left: usize, right: usize) -> bool {
@@ -140,7 +149,10 @@ impl<'a> Writer<'a> {
                 ")" => tokens.is_name(tokens.list[index + 1].partner.wrapping_sub(1)),
                 _ => false,
             };
-        is_trailing_comma.then_some(index)
+        let ends_jump = tokens.at(index) == ";"
+            && tokens.at(index + 1) == "}"
+            && ["break", "continue", "return"].contains(&tokens.before(index, 1));
+        (is_trailing_comma || ends_jump).then_some(index)
     }
 }
 

@@ -1,0 +1,134 @@
+//! Modules, included files, and what is kept of them.
+
+use super::{MAIN, exports, output_of, package};
+use crate::support::Desk;
+
+#[test]
+fn a_lone_file_has_its_modules_and_included_files_inlined() {
+    let desk = Desk::new();
+    desk.write(
+        "a/a.rs",
+        r#"#!/usr/bin/env run-rust
+        #[macro_use]
+        mod macros;
+        #[path = "../shared/util.rs"]
+        mod util;
+        mod outer { pub mod inner; }
+        #[cfg(feature = "local")]
+        mod missing;
+        include!("items.rs");
+        const TABLE: [u8; 2] = include!("table.rs");
+        fn main() {
+            let text = std::include_str!("text.txt");
+            let sum = 2 * include!("sum.rs");
+            show!(util::deep::N, outer::inner::N, ITEM, TABLE, sum, text, include_bytes!("bytes.bin"));
+        }"#,
+    );
+    desk.write(
+        "a/macros.rs",
+        "macro_rules! show { ($($x:expr),*) => { println!(\"{:?}\", ($($x),*)) } }",
+    );
+    desk.write("shared/util.rs", "pub mod deep;")
+        .write("shared/deep/mod.rs", "pub const N: u8 = 1;");
+    desk.write("a/outer/inner.rs", "pub const N: u8 = 2;")
+        .write("a/items.rs", "const ITEM: u8 = 3; // end");
+    desk.write("a/table.rs", "[4, 5]\n")
+        .write("a/sum.rs", "1 + 2");
+    desk.write("a/text.txt", "\"é\"\r\n")
+        .write("a/bytes.bin", [0, 255]);
+    exports(
+        &desk,
+        "a/a.rs",
+        r#"(1, 2, 3, [4, 5], 6, "\"é\"\r\n", [0, 255])"#,
+    );
+}
+
+#[test]
+fn code_that_acts_without_being_named_is_kept() {
+    let library = r#"
+        pub struct Guard;
+        pub struct Unreached;
+        pub const ZERO: u8 = 0;
+        pub mod nested { pub fn width() -> usize { const WIDE: usize = super::ZERO as usize + 3; WIDE } pub fn unreached() {} }
+        const NAME: &str = "guard";
+        pub fn classify(n: u8) -> &'static str { match n { ZERO => "zero", _ => "more" } }
+        mod impls {
+            use crate::{Guard, NAME, Unreached};
+            impl Drop for Guard { fn drop(&mut self) { println!("{NAME}"); } }
+            impl Drop for Unreached { fn drop(&mut self) {} }
+            impl Guard { pub fn to_owned(&self) -> u8 { 1 } pub fn unreached_method() {} }
+        }
+        mod generated {
+            macro_rules! negate { ($t:ty) => { impl std::ops::Neg for &$t { type Output = u8; fn neg(self) -> u8 { helper() } } } }
+            fn helper() -> u8 { 2 }
+            negate!(crate::Guard);
+        }"#;
+    let main = r#"fn main() {
+        use algo::nested;
+        let guard = algo::Guard;
+        println!("{} {} {} {}", algo::classify(1), guard.to_owned(), -&guard, nested::width());
+    }"#;
+    let export = exports(&package(main, library), MAIN, "more 1 2 3\nguard");
+    assert!(!export.to_lowercase().contains("unreached"), "{export}");
+}
+
+#[test]
+fn all_is_kept_where_a_macro_hides_what_is_reached() {
+    let library = "pub mod a { pub mod b { pub fn f() -> u8 { 8 } } }";
+    let main = r#"macro_rules! call { ($($part:ident)*) => { $($part)::*() } }
+        fn main() { mod inner { pub fn g() -> u8 { super::hidden::h() } } println!("{}", call!(algo a b f) + inner::g() + algo::a::b::f()); }
+        mod hidden;"#;
+    let desk = package(main, library);
+    let ran = desk
+        .write("src/hidden.rs", "pub fn h() -> u8 { 1 }")
+        .judge("bundle src/main.rs");
+    let ran = ran.exits(0).says("unused code was kept");
+    assert_eq!(
+        output_of(&ran.stdout, "main.rs", "rustc --edition 2021 -D warnings"),
+        "17\n"
+    );
+}
+
+#[test]
+fn the_solutions_macros_do_not_leak_into_a_library() {
+    let main = "macro_rules! println { () => { print!(\"own\") } }\nfn main() { algo::greet(); println!(); }";
+    exports(
+        &package(main, "pub fn greet() { println!(); }"),
+        MAIN,
+        "\nown",
+    );
+}
+
+#[test]
+fn conditions_that_only_the_judge_knows_are_left() {
+    let library = r#"
+        #[cfg(all(not(test), debug_assertions))]
+        #[macro_export]
+        macro_rules! mode { () => { "debug" } }
+        #[cfg(not(debug_assertions))]
+        #[macro_export]
+        macro_rules! mode { () => { "release" } }"#;
+    let main = "use algo::mode;\nfn main() { println!(\"{}\", mode!()); }";
+    let export = exports(&package(main, library), MAIN, "debug");
+    assert_eq!(
+        output_of(&export, "main.rs", "rustc --edition 2021 -O -D warnings"),
+        "release\n"
+    );
+}
+
+#[test]
+fn what_cannot_be_bundled_is_an_error_with_its_line_if_it_is_reached() {
+    let library =
+        "pub fn plain() {}\n\npub fn name() -> &'static str {\n    env!(\"CARGO_PKG_NAME\")\n}\n";
+    let desk = package("fn main() { algo::plain() }", library);
+    exports(&desk, MAIN, "");
+    desk.write(MAIN, "fn main() { algo::name(); }");
+    insta::assert_snapshot!(desk.judge("bundle src/main.rs").screen());
+
+    let desk = Desk::new();
+    desk.write("a.rs", "macro_rules! declare {\n    ($name:ident) => { mod $name; };\n}\ndeclare!(part);\nfn main() { part::go() }\n");
+    desk.write("part.rs", "pub fn go() {}");
+    desk.judge("bundle a.rs")
+        .exits(2)
+        .says("cannot bundle a.rs: a.rs:2: this does not compile as one file");
+}
