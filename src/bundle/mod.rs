@@ -6,6 +6,7 @@ mod rust;
 mod single;
 mod stage;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -149,8 +150,6 @@ fn place(path: &Path, line: usize) -> String {
 
 /// A source's bytes as they are, except for a byte-order mark.
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    use std::io::Read;
-
     let mut bytes = Vec::new();
     files::unmarked(files::open(path)?)
         .take(MAX_INLINED_BYTES as u64 + 1)

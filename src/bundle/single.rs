@@ -2,7 +2,7 @@
 //!
 //! A compiler notices a missing module by itself. An interpreter would only do so on the judge.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -37,16 +37,19 @@ pub fn pass_through(path: &Path, language: &Language) -> Result<Candidate> {
 fn python_import<'a>(statement: &'a str, path: &Path) -> Option<&'a str> {
     let statement = statement.split('#').next()?;
     // A block may begin on the line of its `try:` or `if`.
-    let modules = match statement.rsplit(':').next()?.trim().split_once(char::is_whitespace)? {
-        ("import", modules) => modules,
-        ("from", rest) => rest.split_once(" import")?.0,
-        _ => return None,
-    };
+    let (modules, members) =
+        match statement.rsplit(':').next()?.trim().split_once(char::is_whitespace)? {
+            ("import", modules) => (modules, ""),
+            ("from", rest) => rest.split_once(" import")?,
+            _ => return None,
+        };
+    // A mere folder called `math` does not hide the standard module.
     let is_local = |module: &&str| {
-        let package = path.with_file_name(module.split('.').next().unwrap_or_default());
-        let file = path.with_file_name(module.replace('.', "/")).with_extension("py");
-        let has_sources = files::list(&package).iter().any(|file| files::extension(file) == "py");
-        module.starts_with('.') || (file != path && file.is_file()) || has_sources
+        let place = path.with_file_name(module.replace('.', "/"));
+        let inside = members.split([' ', ',', '(', ')']).filter(|member| !member.is_empty());
+        let mut files = inside.chain(["__init__"]).map(|it| place.join(it)).chain([place.clone()]);
+        let is_source = |file: PathBuf| file != path && file.is_file();
+        module.starts_with('.') || files.any(|file| is_source(file.with_extension("py")))
     };
     modules.split(',').filter_map(|module| module.split_whitespace().next()).find(is_local)
 }

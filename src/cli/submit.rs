@@ -1,7 +1,9 @@
 //! `judge submit`
 
 use std::ffi::OsString;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -198,16 +200,14 @@ fn hand_over(command: &[OsString], is_confirmed: bool, console: &Console) -> Res
 
 /// Asks, and reads one line. It reads no further, since the client may have questions too.
 fn agrees() -> Result<bool> {
-    use std::os::fd::AsFd;
-
-    eprint!("Go ahead? [y/N] ");
-    let mut input = std::fs::File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    write!(io::stderr(), "Go ahead? [y/N] ")?;
+    let mut input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut reply, mut byte) = (Vec::new(), [0]);
     while reply.len() < 64 && input.read(&mut byte)? == 1 && byte != *b"\n" {
         reply.push(byte[0].to_ascii_lowercase());
     }
-    if byte != *b"\n" || !io::IsTerminal::is_terminal(&input) {
-        eprintln!();
+    if byte != *b"\n" || !input.is_terminal() {
+        writeln!(io::stderr())?;
     }
     Ok(matches!(reply.trim_ascii(), b"y" | b"yes"))
 }

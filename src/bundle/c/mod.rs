@@ -21,7 +21,7 @@ const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// A copy of a header that is read only once.
-struct Copy {
+struct Inclusion {
     path: PathBuf,
     guard: String,
     /// The conditional branches that it lies in.
@@ -33,7 +33,7 @@ struct Inliner<'a> {
     language: &'a Language,
     /// The folders that the user has added to the compiler's search.
     search: Vec<PathBuf>,
-    copies: Vec<Copy>,
+    copies: Vec<Inclusion>,
     /// The conditional branches that are open, each with a number of its own.
     branches: Vec<usize>,
     branches_seen: usize,
@@ -164,7 +164,7 @@ impl Inliner<'_> {
             self.emit_text(name, &format!("#ifndef {guard_name}\n#define {guard_name}\n"));
         }
         if is_once || guard.is_some() {
-            self.copies.push(Copy {
+            self.copies.push(Inclusion {
                 path: real,
                 guard: guard_name,
                 branches: self.branches.clone(),

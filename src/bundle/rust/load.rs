@@ -1,5 +1,6 @@
 //! Reads a crate into one text: modules and included files inlined, tests and features settled.
 
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -59,20 +60,24 @@ impl Loader {
         (0..bundle.list.len()).find_map(obstacle).map_or(Ok(()), |fault| Err(anyhow!("{fault}")))
     }
 
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+    /// Records a file as an input, and gives its real path.
+    fn admit(&mut self, path: &Path) -> Result<PathBuf> {
         let real = files::resolve(path)?;
-        let bytes = std::fs::metadata(&real)?;
-        self.bytes_read += bytes.len() as usize;
-        ensure!(bytes.is_file(), "{} is not a file", text::path(path));
+        let metadata = fs::metadata(&real)?;
+        self.bytes_read += metadata.len() as usize;
+        ensure!(metadata.is_file(), "{} is not a file", text::path(path));
         ensure!(self.bytes_read <= MAX_INLINED_BYTES, "the sources come to more than 16 MiB");
-        self.inputs.push(real);
-        std::fs::read(path).with_context(|| format!("cannot read {}", text::path(path)))
+        self.inputs.push(real.clone());
+        Ok(real)
+    }
+
+    fn data(&mut self, path: &Path) -> Result<Vec<u8>> {
+        fs::read(self.admit(path)?).with_context(|| format!("cannot read {}", text::path(path)))
     }
 
     fn file(&mut self, path: &Path, form: Form, setting: Setting) -> Result<String> {
-        let real = files::resolve(path)?;
+        let real = self.admit(path)?;
         ensure!(!self.open.contains(&real), "{} includes itself", text::path(path));
-        self.read(path)?;
         let mut text = String::from_utf8_lossy(&read_bytes(path)?).replace("\r\n", "\n");
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
             text.drain(..text.find('\n').unwrap_or(text.len()));
@@ -187,9 +192,9 @@ impl Reader<'_> {
         let path = files::folder_of(self.path).join(name);
         Ok(match (tokens.at(index), form) {
             ("include_str", _) => {
-                Literal::string(str::from_utf8(&self.loader.read(&path)?)?).to_string()
+                Literal::string(str::from_utf8(&self.loader.data(&path)?)?).to_string()
             }
-            ("include_bytes", _) => Literal::byte_string(&self.loader.read(&path)?).to_string(),
+            ("include_bytes", _) => Literal::byte_string(&self.loader.data(&path)?).to_string(),
             (_, Form::Expression) => {
                 let text = self.loader.file(&path, form, self.setting)?;
                 // Brackets that are not needed draw a warning.

@@ -193,14 +193,7 @@ fn account_for_cargo(candidate: &mut Candidate, packages: &[&Package], bundle: &
         candidate.warnings.push(format!("left as imports, for the judge to provide: {names}"));
     }
     if !registry.is_empty() || edition != USUAL_EDITION {
-        let mut manifest = toml::toml! {
-            [workspace]
-            [package]
-            name = "export"
-            version = "0.0.0"
-            edition = edition
-        };
-        manifest.insert("dependencies".to_owned(), registry.into());
-        candidate.project = Some(Project { manifest: manifest.to_string(), lock: own.lock_file() });
+        let (edition, lock) = (edition.to_owned(), own.lock_file());
+        candidate.project = Some(Project { edition, dependencies: registry, lock });
     }
 }

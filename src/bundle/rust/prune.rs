@@ -46,10 +46,16 @@ fn prune_tree(tree: &UseTree, dead: &HashSet<Range<usize>>, edits: &mut Edits) -
     match tree {
         UseTree::Path(step) => prune_tree(&step.tree, dead, edits),
         UseTree::Group(group) => {
-            let gone: Vec<_> =
-                group.items.iter().filter(|it| prune_tree(it, dead, edits)).collect();
+            let (gone, kept): (Vec<_>, Vec<_>) =
+                group.items.iter().partition(|branch| prune_tree(branch, dead, edits));
             gone.iter().for_each(|branch| edits.remove_listed(bytes_of(branch)));
-            gone.len() == group.items.len()
+            // A last name needs no braces, unless it is `self`.
+            if let [UseTree::Name(last)] = kept[..]
+                && last.ident != "self"
+            {
+                edits.replace(bytes_of(group), last.ident.to_string());
+            }
+            kept.is_empty()
         }
         leaf => dead.contains(&bytes_of(leaf)),
     }

@@ -145,6 +145,7 @@ fn other_languages_pass_through_unless_they_use_local_modules() {
     let alone = "from math import gcd  # import helper\r\nprint(gcd(4, 6))";
     desk.write("a.py", alone)
         .write("gcd.py", "")
+        .write("math/a.py", "")
         .write("helper.py", "")
         .write("lib/tree.py", "");
     assert_eq!(desk.judge("bundle a.py").exits(0).stdout, alone);
