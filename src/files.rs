@@ -120,7 +120,15 @@ pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf>
         .filter_map(|entry| match entry {
             Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
             Err(fault) if fault.loop_ancestor().is_some() => None,
-            Err(fault) => Some(Err(anyhow!("{fault}"))),
+            Err(fault) => {
+                let place = format!(
+                    "cannot read {}",
+                    text::path(fault.path().unwrap_or(Path::new("a folder")))
+                );
+                Some(Err(fault
+                    .into_io_error()
+                    .map_or(anyhow!("{place}"), |cause| anyhow!("{place}: {cause}"))))
+            }
         })
 }
 

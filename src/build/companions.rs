@@ -31,8 +31,15 @@ pub fn of(main: &Path, language: &Language) -> Vec<PathBuf> {
                 IMPORT_WORDS.iter().any(|known| word == *known || word.starts_with("include_"))
             })
         };
-        let imports: Vec<&str> =
-            source.lines().filter(is_import).filter(|line| !line.contains("#include <")).collect();
+        // An import may go on over several lines, in brackets or after a backslash.
+        let (mut imports, mut is_open) = (Vec::new(), false);
+        for line in source.lines().filter(|line| !line.contains("#include <")) {
+            if is_open || is_import(&line) {
+                let code = line.split(" #").next().unwrap_or(line);
+                is_open = code.trim_end().ends_with(['(', '{', ',', '\\']);
+                imports.push(line);
+            }
+        }
         let mut mentioned: HashSet<&str> = imports.iter().copied().flat_map(words).collect();
         if language.named_by_class {
             mentioned.extend(words(&source).filter(|word| word.starts_with(char::is_uppercase)));
@@ -64,6 +71,16 @@ pub fn of(main: &Path, language: &Language) -> Vec<PathBuf> {
         }
     }
     found.into_iter().collect()
+}
+
+/// Whether any of `files` finds modules while it runs, so that no list of them can be complete.
+pub fn are_unknowable<'a>(mut files: impl Iterator<Item = &'a PathBuf>) -> bool {
+    let finds_modules = |text: String| {
+        ["sys.path", "importlib", "__import__"].iter().any(|sign| text.contains(sign))
+    };
+    files.any(|file| {
+        files::extension(file) == "py" && files::read_text(file).is_ok_and(finds_modules)
+    })
 }
 
 fn named_below(folder: &Path, mentioned: &HashSet<&str>, depth: usize, found: &mut Vec<PathBuf>) {

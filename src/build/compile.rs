@@ -45,6 +45,15 @@ fn argument(name: &Path) -> OsString {
     if is_plain { name.into() } else { Path::new(".").join(name).into() }
 }
 
+/// A flag such as `-I/project/lib`, pointed at the copy of the project that `source` is in.
+fn relocated(flag: &OsString, source: &Source) -> Option<OsString> {
+    let (tree, copy) = source.copied.as_ref()?;
+    let (option, path) = flag.to_str()?.split_at(flag.to_str()?.find('/')?);
+    let moved = copy.join(Path::new(path).strip_prefix(tree).ok()?);
+    (moved.is_file() || !files::list(&moved).is_empty())
+        .then(|| [option.as_ref(), moved.as_os_str()].into_iter().collect())
+}
+
 /// The environment that programs of `language` run in.
 pub fn run_env(builder: &Builder, language: &Language) -> Vec<(String, OsString)> {
     let mut env = language.env.clone();
@@ -192,6 +201,8 @@ pub fn build(
         with_debug(&language.flags, &language.debug_flags),
         with_debug(&language.run_flags, &language.debug_run_flags),
     );
+    let flags: Vec<OsString> =
+        flags.into_iter().map(|flag| relocated(&flag, source).unwrap_or(flag)).collect();
     let recipe = Recipe {
         digest: Digest::of(&(
             language,
@@ -270,6 +281,11 @@ pub fn build(
         files,
         digest: Digest::of(&(known, record.digest())),
         out_of_memory: language.out_of_memory.clone(),
-        included: layout.included.into_iter().collect(),
+        included: path
+            .is_dir()
+            .then(|| path.to_owned())
+            .into_iter()
+            .chain(layout.included)
+            .collect(),
     }))
 }

@@ -78,12 +78,16 @@ pub struct Builder<'a> {
 impl Builder<'_> {
     pub fn build(&mut self, source: &Source) -> Result<Built> {
         let mut built = match &source.origin {
-            Origin::Command(words) => prebuilt::command(words)?,
+            Origin::Command(words) => prebuilt::command(words, self.languages)?,
             Origin::Path(path) => self.build_path(source, path)?,
         };
         if let Built::Ready(program) = &mut built {
             program.args.extend(source.args.iter().map(OsString::from));
-            program.digest = crate::cache::Digest::of(&(program.digest, &source.args));
+            let is_unknowable = !source.isolated
+                && companions::are_unknowable(program.files.iter().map(|(_, file)| file));
+            // Such a program counts as changed every time.
+            let moment = is_unknowable.then(crate::cache::now_ns);
+            program.digest = crate::cache::Digest::of(&(program.digest, &source.args, moment));
         }
         Ok(built)
     }
@@ -140,6 +144,7 @@ impl Builder<'_> {
             env: job.env,
             folder: Some(job.folder.to_owned()),
             limits,
+            file_bytes: None,
             access: job.access,
         };
         let mut printed = Vec::new();

@@ -6,16 +6,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::toolchain::Toolchain;
-use super::{BUILDS_KEPT, Builder, Built, COMPILER_TIME, Job, Program, layout, store};
+use super::{
+    BUILDS_KEPT, Builder, Built, COMPILER_TIME, Job, Languages, Program, companions, layout, store,
+};
 use crate::cache::{Digest, Identity};
 use crate::problem::Source;
 use crate::process::Access;
 use crate::{files, text};
 
 /// Runs `launcher` with `args`. Whatever files these name are taken for its own.
-fn program(launcher: PathBuf, args: &[OsString]) -> Program {
+fn program(launcher: PathBuf, args: &[OsString], languages: Option<&Languages>) -> Program {
     let named = args.iter().map(PathBuf::from).filter(|path| path.is_absolute() && path.is_file());
-    let own: Vec<PathBuf> = std::iter::once(launcher.clone()).chain(named).collect();
+    let mut own: Vec<PathBuf> = std::iter::once(launcher.clone()).chain(named).collect();
+    let imported = own
+        .iter()
+        .filter_map(|file| Some(companions::of(file, languages?.of_path(file)?)))
+        .flatten();
+    own.extend(imported.collect::<Vec<_>>());
     // Reading a whole interpreter on every run would cost more than the cases.
     let stamp = |file: &PathBuf| match Identity::of(file) {
         Some(identity) if identity.size > 4 * crate::units::MIB => Digest::of(&identity),
@@ -33,7 +40,7 @@ fn program(launcher: PathBuf, args: &[OsString]) -> Program {
 
 pub fn executable(path: &Path) -> Result<Built> {
     if path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok() {
-        return Ok(Built::Ready(program(path.to_owned(), &[])));
+        return Ok(Built::Ready(program(path.to_owned(), &[], None)));
     }
     Ok(Built::Unavailable(match files::extension(path).as_str() {
         _ if path.is_dir() => {
@@ -45,13 +52,13 @@ pub fn executable(path: &Path) -> Result<Built> {
     }))
 }
 
-pub fn command(words: &[OsString]) -> Result<Built> {
+pub fn command(words: &[OsString], languages: &Languages) -> Result<Built> {
     let (name, args) = words.split_first().context("the command is empty")?;
     let launcher = which::which(name)
         .with_context(|| format!("cannot find the program {}", text::command_line([name])))?;
     let installation =
         Toolchain { runtime: Some(launcher.clone()), ..Toolchain::default() }.folders();
-    let mut program = program(std::path::absolute(launcher)?, args);
+    let mut program = program(std::path::absolute(launcher)?, args, Some(languages));
     program.access.read.extend(installation);
     // `java Main` looks in the current folder, which for the program is a scratch one.
     if std::env::var_os("CLASSPATH").is_none() {

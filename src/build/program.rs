@@ -24,7 +24,7 @@ pub struct Program {
     pub digest: Digest,
     /// What its runtime prints when it is refused memory.
     pub out_of_memory: Vec<String>,
-    /// Folders of a package's files, which the program expects to find where it runs.
+    /// Its own folder and its package's, whose files the program expects to find where it runs.
     pub included: Vec<PathBuf>,
 }
 
@@ -47,6 +47,13 @@ impl Program {
         }
         argv.extend_from_slice(&self.args);
         argv.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
-        Command { argv, env: self.env.clone(), folder: None, limits, access: self.access.clone() }
+        Command {
+            argv,
+            env: self.env.clone(),
+            folder: None,
+            limits,
+            file_bytes: None,
+            access: self.access.clone(),
+        }
     }
 }

@@ -41,6 +41,12 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
         .find_solution(&args.solution)?;
     target.announce(console);
     target.lack_of_cases().map_or(Ok(()), Err)?;
+    let solution = &target.solutions[0];
+    anyhow::ensure!(
+        solution.expectation.is_full_success(),
+        "{} is meant to fail, so its output is not to be trusted",
+        solution.name
+    );
     let patterns = target::case_patterns(&args.case, std::slice::from_ref(&target))?;
     let emit = |event: run::Event| console.follow(&event);
     let session = Session::new(

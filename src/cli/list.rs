@@ -66,7 +66,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
             let source = solution.source.path().map(place).unwrap_or_default();
             rows.push(vec![
                 text::visible(&solution.name),
-                solution.expectation.to_string(),
+                format!("expects {}", solution.expectation),
                 paint(QUIET, source),
             ]);
         }

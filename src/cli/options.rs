@@ -205,6 +205,26 @@ impl ReportArgs {
         self.paths().any(|path| path.as_os_str() == "-")
     }
 
+    /// Fails if a report would replace a file that is no report, as `--json a.cpp b.cpp` would.
+    pub fn check(&self) -> Result<()> {
+        for path in self.paths().filter(|path| path.is_file()) {
+            let mut start = Vec::new();
+            io::Read::read_to_end(&mut io::Read::take(files::open(path)?, 16), &mut start)?;
+            let is_report = ["json", "xml", "html", "htm"]
+                .contains(&files::extension(path).as_str())
+                || start.is_empty()
+                || ["{\n  \"format\"", "<?xml", "<!doctype"]
+                    .iter()
+                    .any(|mark| start.starts_with(mark.as_bytes()));
+            ensure!(
+                is_report,
+                "{} is not a report, so it will not be overwritten; give the report another name",
+                crate::text::path(path)
+            );
+        }
+        Ok(())
+    }
+
     pub fn write(&self, report: &Report) -> Result<()> {
         type Renderer = fn(&Report) -> Result<Vec<u8>>;
         for (path, render) in [

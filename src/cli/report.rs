@@ -23,6 +23,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
+    args.reports.check()?;
     let read = args.files.iter().map(|path| Ok((text::path(path), report::read_json(path)?)));
     let report = run::merge(read.collect::<Result<_>>()?)?;
     let names: Vec<&str> =

@@ -81,6 +81,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
+    args.reports.check()?;
     if args.watch {
         return watch::repeat(console, args.reports.paths(), |watcher| {
             run_once(args, console, Some(watcher))
@@ -281,7 +282,10 @@ fn run_once(args: &Args, console: &Console, watcher: Option<&Watcher>) -> Result
     let options = Options {
         overrides: args.rules.limits.overrides(),
         fail_fast: args.fail_fast,
-        only_changed: args.changed || is_repeat,
+        // What has passed may still have regressed.
+        only_changed: (args.changed || is_repeat)
+            && args.against.is_none()
+            && args.baseline.is_none(),
         failures_first: watcher.is_some(),
         exhaustive: false,
     };
@@ -346,7 +350,11 @@ fn run_once(args: &Args, console: &Console, watcher: Option<&Watcher>) -> Result
     }
     report.machine = args.reports.paths().next().map(|_| Machine::this());
     if has_nothing_to_rerun {
-        console.say("Nothing failed last time.");
+        console.say(if args.case.is_empty() {
+            "Nothing failed last time."
+        } else {
+            "None of these cases failed last time."
+        });
     } else {
         terminal.conclude(&report, Some(started.elapsed()));
     }

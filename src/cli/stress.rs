@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::Status;
 use super::context::Context;
 use super::options::{RuleArgs, SessionArgs};
-use super::target::{Finder, Target};
+use super::target::Finder;
 use crate::build::{Built, Program};
 use crate::files;
 use crate::problem::{Jury, Problem, Source};
@@ -137,30 +137,6 @@ impl Args {
         }
         Ok(None)
     }
-
-    /// Where a failing case goes, and what its name starts with, so that `judge run` finds it.
-    fn destination(&self, target: &Target) -> (PathBuf, String) {
-        let problem = &target.problem;
-        let folder = self
-            .save
-            .clone()
-            .or(problem.data_folder.clone())
-            .unwrap_or_else(|| PathBuf::from("stress"));
-        let stem = files::stem(&self.solution);
-        let bear_its_name = self.save.is_none()
-            && problem
-                .cases
-                .first()
-                .is_some_and(|case| case.name.to_lowercase().starts_with(&stem.to_lowercase()));
-        (
-            folder,
-            if bear_its_name && !target.is_listed {
-                format!("{stem}-stress")
-            } else {
-                "stress".to_owned()
-            },
-        )
-    }
 }
 
 /// Saves the case under a name that is free, or that holds this very input. The answer goes first,
@@ -288,12 +264,18 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
         ));
     }
     console.say(describe(&failure.trial.message, failure.trial.details.as_deref(), 4));
-    let (folder, prefix) = args.destination(&target);
-    let saved = save(&folder, &format!("{prefix}-{name}"), &failure)?;
+    let own_folder = problem.data_folder.as_deref().filter(|_| args.save.is_none());
+    let folder = args.save.as_deref().or(own_folder).unwrap_or(Path::new("stress"));
+    let prefix = own_folder.map_or("", |_| &problem.case_prefix);
+    let saved = save(folder, &format!("{prefix}stress-{name}"), &failure)?;
     console.say(format!(
         "Saved {}{}",
         text::path(&saved),
         if failure.answer.is_some() { " with its answer" } else { "" }
     ));
+    if own_folder.is_none() {
+        console
+            .note(format!("To judge it, add --tests {}", text::command_line([text::path(folder)])));
+    }
     Ok(Status::Unexpected)
 }

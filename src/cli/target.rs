@@ -50,6 +50,7 @@ impl Target {
                 text::path(place),
                 if place.is_dir() { "/" } else { "" }
             ));
+            self.problem.notes.iter().for_each(|note| console.note(note));
         }
         self.problem
             .warnings

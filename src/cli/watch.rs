@@ -33,6 +33,22 @@ pub struct Watcher {
     has_changed: AtomicBool,
 }
 
+/// `folder` and the folders below it, other than hidden ones and Cargo's.
+fn folders_below(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let is_watched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.file_type().is_dir()
+            && (entry.depth() == 0 || !(files::is_litter(&name) || name == "target"))
+    };
+    walkdir::WalkDir::new(folder)
+        .max_depth(depth)
+        .into_iter()
+        .filter_entry(is_watched)
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .collect()
+}
+
 impl Watcher {
     /// A file's identity, or the names in a folder.
     fn state(&self, path: &Path) -> Digest {
@@ -80,6 +96,18 @@ impl Watcher {
             .iter()
             .flat_map(|workspace| workspace.entries())
             .map(|(_, folder)| folder.join("problem.toml"));
+        // New sources, headers and cases show as new names in folders.
+        let trees = context
+            .workspace
+            .iter()
+            .flat_map(|workspace| ["problems", "testdata"].map(|name| workspace.root.join(name)));
+        self.watch(trees.chain(named.clone()).flat_map(|tree| folders_below(&tree, usize::MAX)));
+        self.watch(
+            named
+                .iter()
+                .filter(|path| path.is_file())
+                .flat_map(|file| folders_below(files::folder_of(file), 1)),
+        );
         self.watch(context.settings_files.iter().cloned().chain(problems).chain(named));
     }
 
@@ -102,6 +130,7 @@ impl Watcher {
                 .chain(manifests)
                 .chain(problem.data_folder.clone()),
         );
+        self.watch(problem.data_folder.iter().flat_map(|folder| folders_below(folder, 2)));
         self.watch(Some(problem.home.clone()).filter(|home| home.is_file()));
     }
 

@@ -1,65 +1,19 @@
 //! Finds the tests that belong to a source file, when nobody has said where they are.
+//!
+//! This is guesswork, so whatever it passes over is named in the problem's notes.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::owners::{Owners, is_test_word};
 use super::{Problem, companion, folder, is_zip, load, load_described, naming, sidecar};
 use crate::cache::Cache;
 use crate::{files, text};
 
-/// Words that mark a folder as one of tests, and say nothing about whose they are.
-const TEST_WORDS: [&str; 14] = [
-    "testcases",
-    "testcase",
-    "test-cases",
-    "test_cases",
-    "testdata",
-    "test-data",
-    "test_data",
-    "tests",
-    "test",
-    "samples",
-    "sample",
-    "examples",
-    "cases",
-    "data",
-];
 /// How deep a folder with an unfamiliar name is searched, so that a home folder stays quick.
 const UNFAMILIAR_DEPTH: usize = 2;
 const MAX_UNFAMILIAR_FILES: usize = 20_000;
-
-/// Tells which of the sources in one folder a name belongs to.
-struct Owners {
-    /// The stem of the source that we look for, and of all the sources, in lower case.
-    ours: String,
-    all: Vec<String>,
-}
-
-impl Owners {
-    /// The longest stem that `name` starts with, as `a` does `a1`, `a-2.in` and `a_tests`.
-    fn owner(&self, name: &str) -> Option<&str> {
-        let name = name.to_lowercase();
-        let after_word = TEST_WORDS
-            .iter()
-            .filter_map(|word| name.strip_prefix(word)?.strip_prefix(['-', '_', '.', ' ']));
-        let names: Vec<&str> = after_word.chain([name.as_str()]).collect();
-        let begins = |stem: &str, name: &str| {
-            let Some(rest) = name.strip_prefix(stem) else { return false };
-            let ends_in_digit = stem.ends_with(|last: char| last.is_ascii_digit());
-            !rest.starts_with(|next: char| {
-                next.is_alphabetic() || (ends_in_digit && next.is_ascii_digit())
-            })
-        };
-        let owners = self.all.iter().filter(|stem| names.iter().any(|name| begins(stem, name)));
-        owners.max_by_key(|stem| stem.len()).map(String::as_str)
-    }
-
-    /// The owner of the first part of a case's name that has one.
-    fn owner_of_case(&self, name: &str) -> Option<&str> {
-        name.split('/').find_map(|part| self.owner(part))
-    }
-}
 
 /// How sure we are that some cases belong to the source.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +24,17 @@ enum Claim {
     Usual,
     /// They bear its name.
     Named,
+}
+
+#[derive(Default)]
+struct Candidates {
+    found: Vec<(Claim, Problem)>,
+    /// Why some places could not be read.
+    faults: Vec<anyhow::Error>,
+}
+
+fn has_answers(problem: &Problem) -> bool {
+    problem.cases.iter().any(|case| case.answer.is_some())
 }
 
 /// The problem around `source`, or else the best set of cases beside it. `is_source` tells other
@@ -83,7 +48,7 @@ pub fn find_beside(
         if let Some(problem) = load_described(folder) {
             return problem.map(Some);
         }
-        if [sidecar::CMS, sidecar::LIBRARY_CHECKER].iter().any(|name| folder.join(name).is_file()) {
+        if sidecar::describes_task(folder) {
             return folder::load(folder).map(Some);
         }
     }
@@ -91,85 +56,109 @@ pub fn find_beside(
         return companion::load_cph(&saved, cache).map(Some);
     }
     let folder = files::folder_of(source);
-    let stem = |path: &Path| files::stem(path).to_lowercase();
     let siblings = files::list(folder).into_iter().filter(|path| is_source(path) && path.is_file());
-    let owners = Owners {
-        ours: stem(source),
-        all: siblings.map(|path| stem(&path)).chain([stem(source)]).collect(),
-    };
+    let owners = Owners::new(source, siblings);
     // A Cargo project keeps its tests beside `src`.
     let project =
         source.ancestors().take(4).find(|folder| folder.ends_with("src")).and_then(Path::parent);
     for folder in std::iter::once(folder).chain(project) {
-        let mut candidates = candidates(folder, &owners, cache)?;
-        let best = candidates.iter().map(|(claim, _)| *claim).max();
-        candidates.retain(|(claim, _)| Some(*claim) == best);
-        // A stray `input.txt` does not compete with real tests.
-        let has_answers =
-            |problem: &Problem| problem.cases.iter().any(|case| case.answer.is_some());
-        if candidates.iter().any(|(_, problem)| has_answers(problem)) {
-            candidates.retain(|(_, problem)| has_answers(problem));
-        }
-        // Nor does an archive with the folder that it was unpacked to.
-        let homes: Vec<PathBuf> =
-            candidates.iter().map(|(_, problem)| problem.home.clone()).collect();
-        candidates.retain(|(_, problem)| {
-            !(is_zip(&problem.home) && homes.contains(&problem.home.with_extension("")))
-        });
-        if candidates.len() > 1 {
-            let homes: Vec<String> =
-                candidates.iter().map(|(_, problem)| text::path(&problem.home)).collect();
-            bail!(
-                "several places hold tests for {}: {}; choose one with --tests",
-                text::path(source),
-                homes.join(", ")
-            );
-        }
-        if let Some((_, problem)) = candidates.pop() {
+        let own = Candidates::gather(folder, &owners, cache).choose(source)?;
+        if own
+            .as_ref()
+            .is_none_or(|problem| !problem.notes.is_empty() && problem.case_prefix.is_empty())
+            && let Some(other) = owners.stand_in()
+            && let Some(problem) = Candidates::gather(folder, &other, cache).choose(source)?
+            && (own.is_none() || !problem.case_prefix.is_empty())
+        {
             return Ok(Some(problem));
+        }
+        if own.is_some() {
+            return Ok(own);
         }
     }
     Ok(None)
 }
 
-fn candidates(folder: &Path, owners: &Owners, cache: &Cache) -> Result<Vec<(Claim, Problem)>> {
-    let (mut found, mut loose, mut unfamiliar) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in files::list(folder) {
-        let name = if is_zip(&entry) { files::stem(&entry) } else { files::file_name(&entry) };
-        let is_usual = TEST_WORDS.contains(&name.to_lowercase().as_str());
-        if entry.is_dir() && naming::is_role_folder(&name) {
-            loose.extend(files::walk(&entry, UNFAMILIAR_DEPTH).flatten());
-        } else if !entry.is_dir() && !is_zip(&entry) {
-            loose.push(entry);
-        } else if is_usual {
-            let problems = load(&entry, cache)?.into_iter();
-            found.extend(problems.filter_map(|problem| narrowed(problem, Claim::Usual, owners)));
-        } else {
-            match owners.owner(&name) {
-                Some(owner) if owner == owners.ours => {
-                    let problems = load(&entry, cache)?
-                        .into_iter()
-                        .filter(|problem| !problem.cases.is_empty());
-                    found.extend(problems.map(|problem| (Claim::Named, problem)));
-                }
-                Some(_) => {}
-                None => unfamiliar.push(entry),
+impl Candidates {
+    fn gather(folder: &Path, owners: &Owners, cache: &Cache) -> Self {
+        let (mut all, mut loose, mut unfamiliar) = (Self::default(), Vec::new(), Vec::new());
+        for entry in files::list(folder) {
+            let name = if is_zip(&entry) { files::stem(&entry) } else { files::file_name(&entry) };
+            if entry.is_dir() && naming::is_role_folder(&name) {
+                loose.extend(files::walk(&entry, UNFAMILIAR_DEPTH).flatten());
+            } else if !entry.is_dir() && !is_zip(&entry) {
+                loose.push(entry);
+            } else if is_test_word(&name) {
+                all.add(&entry, cache, |problem| narrowed(problem, Claim::Usual, owners));
+            } else if owners.is_ours(&format!("{name}/")) {
+                all.add(&entry, cache, |problem| Some((Claim::Named, problem)));
+            } else if !owners.is_anothers(&format!("{name}/")) {
+                unfamiliar.push(entry);
             }
         }
+        let mut problem = Problem::at(folder);
+        folder::add_files(&mut problem, folder, &loose);
+        // `a.in` alone is as likely to be scratch as to be the tests.
+        let is_scratch = |problem: &Problem| matches!(&problem.cases[..], [only] if only.name.eq_ignore_ascii_case(&owners.ours));
+        let loose = narrowed(problem, Claim::Usual, owners);
+        all.found.extend(loose.map(|(claim, problem)| {
+            (if is_scratch(&problem) { Claim::Usual } else { claim }, problem)
+        }));
+        if !all.found.iter().any(|(_, problem)| has_answers(problem)) {
+            for entry in unfamiliar.iter().filter(|entry| seems_to_hold_tests(entry)) {
+                all.add(entry, cache, |problem| narrowed(problem, Claim::Nearby, owners));
+            }
+        }
+        all
     }
-    let mut problem = Problem::at(folder);
-    folder::add_files(&mut problem, folder, &loose);
-    found.extend(narrowed(problem, Claim::Usual, owners));
-    if found.iter().any(|(_, problem)| problem.cases.iter().any(|case| case.answer.is_some())) {
-        return Ok(found);
+
+    fn add(
+        &mut self,
+        place: &Path,
+        cache: &Cache,
+        claim: impl Fn(Problem) -> Option<(Claim, Problem)>,
+    ) {
+        match load(place, cache) {
+            Ok(problems) => self.found.extend(
+                problems.into_iter().filter(|problem| !problem.cases.is_empty()).filter_map(claim),
+            ),
+            Err(fault) => self.faults.push(fault),
+        }
     }
-    let only_strays = !found.is_empty();
-    for entry in unfamiliar.into_iter().filter(|entry| seems_to_hold_tests(entry)) {
-        let problems = load(&entry, cache)?.into_iter();
-        let claim = if only_strays { Claim::Usual } else { Claim::Nearby };
-        found.extend(problems.filter_map(|problem| narrowed(problem, claim, owners)));
+
+    fn choose(self, source: &Path) -> Result<Option<Problem>> {
+        let Self { mut found, faults } = self;
+        // A stray `input.txt` does not compete with real tests.
+        if found.iter().any(|(_, problem)| has_answers(problem)) {
+            found.retain(|(_, problem)| has_answers(problem));
+        }
+        // Nor does an archive with the folder that it was unpacked to.
+        let homes: Vec<PathBuf> = found.iter().map(|(_, problem)| problem.home.clone()).collect();
+        found.retain(|(_, problem)| {
+            !(is_zip(&problem.home) && homes.contains(&problem.home.with_extension("")))
+        });
+        let best = found.iter().map(|(claim, _)| *claim).max();
+        let (mut winners, losers): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|(claim, _)| Some(*claim) == best);
+        let places = |all: &[(Claim, Problem)]| {
+            all.iter().map(|(_, problem)| text::path(&problem.home)).collect::<Vec<_>>().join(", ")
+        };
+        if winners.len() > 1 {
+            bail!(
+                "several places hold tests for {}: {}; choose one with --tests",
+                text::path(source),
+                places(&winners)
+            );
+        }
+        let Some((_, mut problem)) = winners.pop() else {
+            return faults.into_iter().next().map_or(Ok(None), Err);
+        };
+        problem.notes.extend(
+            (!losers.is_empty()).then(|| format!("Not using those in {}", places(&losers))),
+        );
+        problem.warnings.extend(faults.iter().map(|fault| format!("{fault:#}")));
+        Ok(Some(problem))
     }
-    Ok(found)
 }
 
 /// Whether a quick look at a folder or archive finds an input with its answer.
@@ -188,39 +177,36 @@ fn narrowed(mut problem: Problem, claim: Claim, owners: &Owners) -> Option<(Clai
     if problem.grading.is_some() || !problem.solutions.is_empty() {
         return Some((claim, problem));
     }
-    let owner = |name: &str| owners.owner_of_case(name);
-    let has_ours = problem.cases.iter().any(|case| owner(&case.name) == Some(&owners.ours));
-    let has_theirs = problem
+    let has_ours = problem.cases.iter().any(|case| owners.is_ours(&case.name));
+    let own_group = |name: &str| {
+        Some(name.split_once('/')?.0.to_owned())
+            .filter(|group| owners.is_ours(&format!("{group}/")))
+    };
+    let is_split = problem
         .cases
         .iter()
-        .any(|case| owner(&case.name).is_some_and(|owner| owner != owners.ours));
-    let is_in_own_folder = |name: &str| {
-        name.split_once('/').is_some_and(|(group, _)| owner(group) == Some(&owners.ours))
+        .any(|case| owners.has_other_source(&case.name) || own_group(&case.name).is_some());
+    let is_kept = |name: &str| match has_ours {
+        true => owners.is_ours(name) || !(is_split || owners.is_anothers(name)),
+        false => !owners.has_other_source(name),
     };
-    let is_split = has_theirs || problem.cases.iter().any(|case| is_in_own_folder(&case.name));
-    let (total, ours) = (problem.cases.len(), owners.ours.as_str());
-    problem.cases.retain(|case| match owner(&case.name) {
-        Some(owner) => owner == ours,
-        // `b1.in` is another task's even while `b.cpp` is unwritten.
-        None => !(has_ours && (is_split || looks_like_task(&case.name, ours))),
-    });
-    if problem.cases.len() < total {
+    let left_out: Vec<String> =
+        problem.cases.extract_if(.., |case| !is_kept(&case.name)).map(|case| case.name).collect();
+    let groups: Vec<_> = problem.cases.iter().map(|case| own_group(&case.name)).collect();
+    if let (Some(Some(group)), Some(data)) = (groups.first(), &problem.data_folder)
+        && groups.iter().all(|other| other.as_ref() == Some(group))
+    {
+        problem = folder::load(&data.join(group)).ok()?;
+    } else if has_ours {
+        problem.case_prefix = format!("{}-", owners.ours);
+    }
+    if !left_out.is_empty() {
         // They may be about the other tasks' files.
         problem.warnings.clear();
-    }
-    if problem.cases.iter().all(|case| is_in_own_folder(&case.name))
-        && let (Some(case), Some(data)) = (problem.cases.first(), &problem.data_folder)
-        && let Some(own) =
-            case.name.split('/').next().map(|group| data.join(group)).filter(|own| own.is_dir())
-    {
-        return Some((Claim::Named, folder::load(&own).ok()?));
+        problem.notes.push(format!(
+            "Leaving {} to other tasks; --tests runs all of a folder",
+            text::some_of(&left_out)
+        ));
     }
     (!problem.cases.is_empty()).then_some((if has_ours { Claim::Named } else { claim }, problem))
-}
-
-/// Whether `name` starts with a task letter, as our source's stem does.
-fn looks_like_task(name: &str, stem: &str) -> bool {
-    let is_lettered =
-        |name: &str| name.chars().take_while(|next| next.is_alphabetic()).count() == 1;
-    is_lettered(stem) && is_lettered(name)
 }

@@ -1,5 +1,7 @@
 //! A bare folder of test files.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -31,7 +33,8 @@ pub fn add_cases(problem: &mut Problem, folder: &Path) -> Result<()> {
 
 /// Gives `problem` the cases among `found`, which lie below `folder`.
 pub fn add_files(problem: &mut Problem, folder: &Path, found: &[PathBuf]) {
-    let relative = |path: &PathBuf| text::name(path.strip_prefix(folder).unwrap_or(path));
+    let found: Vec<&PathBuf> = found.iter().filter(|file| !is_compiled_program(file)).collect();
+    let relative = |path: &&PathBuf| text::name(path.strip_prefix(folder).unwrap_or(path));
     let names: Vec<String> = found.iter().map(relative).collect();
     let pairing = naming::pair(&names);
     let case = |(name, input, answer): (String, usize, Option<usize>)| {
@@ -39,11 +42,16 @@ pub fn add_files(problem: &mut Problem, folder: &Path, found: &[PathBuf]) {
     };
     problem.cases = pairing.cases.into_iter().map(case).collect();
     problem.data_folder = Some(folder.to_owned());
-    // `a.out` is what a C compiler calls its program.
-    let orphans = pairing.orphans.iter().map(|&index| names[index].as_str());
-    let orphans: Vec<&str> =
-        orphans.filter(|name| name.rsplit('/').next() != Some("a.out")).collect();
+    let orphans: Vec<&str> = pairing.orphans.iter().map(|&index| names[index].as_str()).collect();
     if !orphans.is_empty() {
         problem.warnings.push(format!("no input belongs to {}", text::some_of(&orphans)));
     }
+}
+
+/// `a.out` is what a C compiler calls its program, which is no answer to `a.in`.
+fn is_compiled_program(file: &Path) -> bool {
+    let mut magic = [0; 4];
+    file.ends_with("a.out")
+        && File::open(file).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && [b"\x7fELF", b"\xcf\xfa\xed\xfe"].contains(&&magic)
 }

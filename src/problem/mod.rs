@@ -10,6 +10,7 @@ mod grading;
 mod kattis;
 mod naming;
 mod native;
+mod owners;
 mod polygon;
 mod sidecar;
 mod source;
@@ -79,6 +80,10 @@ pub struct Problem {
     pub scored: bool,
     /// What the user should know: things ignored, unsupported or odd.
     pub warnings: Vec<String>,
+    /// What finding its cases has passed over.
+    pub notes: Vec<String>,
+    /// What a new case's name must start with to be found among other tasks' cases.
+    pub case_prefix: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

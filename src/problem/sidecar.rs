@@ -14,9 +14,16 @@ use super::{
 use crate::verdict::Verdict;
 use crate::{files, text, units};
 
-pub const CMS: &str = "task.yaml";
-pub const LIBRARY_CHECKER: &str = "info.toml";
+const CMS: &str = "task.yaml";
+const LIBRARY_CHECKER: &str = "info.toml";
 const LUOGU: &str = "config.yml";
+
+/// Whether `folder` is a task of CMS or Library Checker. Other tools use these files' names too.
+pub fn describes_task(folder: &Path) -> bool {
+    [(CMS, "input"), (LIBRARY_CHECKER, "in")]
+        .iter()
+        .any(|(name, inputs)| folder.join(name).is_file() && folder.join(inputs).is_dir())
+}
 
 pub fn apply(problem: &mut Problem, folder: &Path) -> Result<()> {
     type Reader = fn(&mut Problem, &Path) -> Result<()>;

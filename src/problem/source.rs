@@ -34,6 +34,8 @@ pub struct Source {
     pub constants: BTreeMap<String, String>,
     /// Set when it sees only its own files, not what lies beside them.
     pub isolated: bool,
+    /// For a source in a copy of a tree: the tree, and the copy that flags should name in its place.
+    pub copied: Option<(PathBuf, PathBuf)>,
     /// Arguments that it always gets.
     pub args: Vec<String>,
 }
@@ -49,6 +51,7 @@ impl Source {
             resources: Vec::new(),
             constants: BTreeMap::new(),
             isolated: false,
+            copied: None,
             args: Vec::new(),
         }
     }
@@ -71,8 +74,11 @@ impl Source {
             .with_context(|| format!("a quote is not closed in the command {line:?}"))?;
         let absolute = |word: &str, previous: &str| {
             let is_class_path = ["-cp", "-classpath", "--class-path"].contains(&previous);
-            let is_file =
-                word.contains(['.', '/']) && !previous.ends_with('>') && Path::new(word).is_file();
+            let is_script = ["sh", "bash", "python", "python3", "pypy3", "node", "perl", "ruby"]
+                .contains(&previous);
+            let is_file = (is_script || word.contains(['.', '/']))
+                && !previous.ends_with('>')
+                && Path::new(word).is_file();
             std::path::absolute(word).ok().filter(|_| is_file || is_class_path)
         };
         let sets_variable =

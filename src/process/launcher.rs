@@ -164,6 +164,7 @@ impl Launcher {
             env: command.env.iter().map(entry).collect::<Result<_, _>>()?,
             folder: c_string(command.folder.as_deref().unwrap_or(self.folder()).as_os_str())?,
             limits: command.limits,
+            file_bytes: command.file_bytes,
         };
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let rules = self.sandboxed.then(|| system::sandbox_rules(&command.access, self.folder()));

@@ -87,7 +87,10 @@ impl Spawner {
             .stdout(files[1].try_clone()?)
             .stderr(files[2].try_clone()?);
         let maximum = rustix::process::getrlimit(Resource::Stack).maximum;
+        let file_limit =
+            launch.file_bytes.map(|bytes| Rlimit { current: Some(bytes), maximum: Some(bytes) });
         let prepare = move || {
+            file_limit.inspect(|&limit| _ = rustix::process::setrlimit(Resource::Fsize, limit));
             // SAFETY: all zeros is the empty set of signals.
             unsafe {
                 libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut())

@@ -46,6 +46,8 @@ pub struct Command {
     /// Where it runs, if not in its launcher's scratch folder.
     pub folder: Option<PathBuf>,
     pub limits: Limits,
+    /// If set, no file that it writes can grow past this.
+    pub file_bytes: Option<u64>,
     pub access: Access,
 }
 

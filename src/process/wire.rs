@@ -26,6 +26,7 @@ pub struct Launch {
     pub env: Vec<CString>,
     pub folder: CString,
     pub limits: Limits,
+    pub file_bytes: Option<u64>,
 }
 
 /// All but `Start` concern the running program, and are ignored when it has already ended.

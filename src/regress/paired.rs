@@ -1,5 +1,6 @@
 //! Compares a run with the solutions as they were, by running old and new in turn.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -122,7 +123,19 @@ pub fn against_revision(
     let mut duels = Vec::new();
     for (entry, results, source) in &contests {
         let old = match session.solution(source)? {
-            Built::Ready(program) => Some(Arc::new(program)),
+            Built::Ready(program) => {
+                let is_source = |file: &&PathBuf| {
+                    crate::files::extension(file) != "toml" && !file.ends_with("Cargo.lock")
+                };
+                let current = program
+                    .files
+                    .iter()
+                    .map(|(_, file)| file)
+                    .filter(is_source)
+                    .find(|file| revision.supersedes(file));
+                comparison.warnings.extend(current.map(|file| format!("the old version was built with today's {}, which it names by an absolute path", crate::text::path(file))));
+                Some(Arc::new(program))
+            }
             Built::Failed { message, .. } | Built::Unavailable(message) => {
                 let complaint = crate::text::head(message.as_bytes(), 6);
                 comparison.warnings.push(format!(

@@ -70,9 +70,19 @@ impl Revision {
         Ok(Self { top, copy })
     }
 
+    /// Whether `file` is today's version of one that the revision has too.
+    pub fn supersedes(&self, file: &Path) -> bool {
+        !file.starts_with(&self.copy)
+            && file.strip_prefix(&self.top).is_ok_and(|below| self.copy.join(below).exists())
+    }
+
     /// `source` as it was, if it was there.
     pub fn of(&self, source: &Source) -> Option<Source> {
         let old = self.copy.join(source.path()?.strip_prefix(&self.top).ok()?);
-        old.exists().then(|| Source { origin: Origin::Path(old), ..source.clone() })
+        old.exists().then(|| Source {
+            origin: Origin::Path(old),
+            copied: Some((self.top.clone(), self.copy.clone())),
+            ..source.clone()
+        })
     }
 }

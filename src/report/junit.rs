@@ -81,6 +81,13 @@ pub fn junit(report: &Report) -> Result<Vec<u8>> {
         if let Some(reason) = &summary.skipped {
             add("(all cases)", skipped(reason), 0.0);
         }
+        if summary.unchanged > 0 {
+            add(
+                "(unchanged cases)",
+                skipped(&format!("{} passed before", text::count_of(summary.unchanged, "case"))),
+                0.0,
+            );
+        }
         if !summary.faults.is_empty() {
             let faults = summary.faults.join("; ");
             add(

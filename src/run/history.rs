@@ -70,8 +70,12 @@ pub struct History {
 
 impl History {
     pub fn load(cache: &Cache, task: &Task) -> Result<Self> {
-        let place =
-            cache.place("history", &(task.problem.home.as_os_str(), &task.solution.name))?;
+        let source = &task.solution.source;
+        let program = source.path().map_or(task.solution.name.as_ref(), Path::as_os_str);
+        let place = cache.place(
+            "history",
+            &(task.problem.home.as_os_str(), program, &source.args, &source.language),
+        )?;
         Ok(Self { cases: cache::load(&place).unwrap_or_default(), place })
     }
 

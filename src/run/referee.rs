@@ -249,6 +249,7 @@ impl<'a> Referee<'a> {
             }
             return Ok(trial);
         };
+        command.file_bytes = Some(attempt.limits.output_bytes + 1);
         let mut finished =
             launcher.run_in_place(&command, Some(&input.file), &mut io::sink(), attempt.cancel)?;
         let Some(written) = files::open_left(&launcher.folder().join(name)) else {

@@ -79,13 +79,20 @@ impl<'a> Validators<'a> {
             let input = TestFile::open(&case.input, "input", launcher)?;
             command.access.read.push(input.path.clone());
             launcher.clean()?;
-            settings
-                .files
+            program
+                .included
                 .iter()
+                .chain(&settings.files)
                 .try_for_each(|folder| files::copy_tree(folder, launcher.folder()))?;
             let mut said = Vec::new();
             let finished = launcher.run_in_place(&command, Some(&input.file), &mut said, cancel)?;
             if !check::is_valid_input(jury.protocol, finished.end) {
+                if finished.end == End::Exited(42) {
+                    return Ok(Some(
+                        "the validator exited with status 42; does it speak Kattis's protocol?"
+                            .to_owned(),
+                    ));
+                }
                 let words = text::head(&[finished.stderr, said].concat(), 4);
                 let has_spoken = matches!(finished.end, End::Exited(_)) && !words.is_empty();
                 return Ok(Some(if has_spoken {

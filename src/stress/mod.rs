@@ -1,5 +1,6 @@
 //! Looks for an input on which a solution fails, and makes that input small.
 
+mod draft;
 mod reduce;
 mod structure;
 
@@ -176,7 +177,11 @@ impl Rig<'_> {
     /// Tries one given input.
     pub fn try_input(&self, input: &[u8]) -> Result<Option<Failure>> {
         self.session.with_worker(|worker| {
-            match self.test(worker, self.case_of(worker, input)?)? {
+            let case = self.case_of(worker, input)?;
+            if let Some(objection) = self.objection(worker, &case)? {
+                bail!("that input is not valid: {objection}");
+            }
+            match self.test(worker, case)? {
                 Test::Passed => Ok(None),
                 Test::Failed(failure) if failure.trial.verdict == Verdict::JudgeError => {
                     bail!("could not judge that input: {}", failure.trial.message)

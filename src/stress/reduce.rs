@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use super::structure::{Collection, Document, Spot, Structure, Trust, infer};
+use super::draft::Draft;
+use super::structure::{Graph, Spot, Structure, Trust, infer};
 use crate::cache::Digest;
 
 /// Says whether a candidate still fails, or None when there is no time left to ask.
 type Oracle<'a> = dyn FnMut(&str) -> Result<Option<bool>> + 'a;
 
 struct Reducer<'a> {
-    document: Document,
+    draft: Draft,
     trust: Trust,
     oracle: &'a mut Oracle<'a>,
     /// Asking twice could only go in circles.
@@ -23,38 +24,24 @@ struct Reducer<'a> {
     floor: u64,
 }
 
-fn render(document: &Document) -> String {
-    document.iter().map(|line| line.join(" ") + "\n").collect()
-}
-
-/// A number in its plain spelling. Others, such as `007`, are text.
-fn integer(token: &str) -> Option<i64> {
-    token.parse().ok().filter(|value: &i64| value.to_string() == token)
-}
-
 /// Offers ever smaller candidates to `oracle`. The last that it accepts is the result.
 pub fn reduce<'a>(input: &str, trust: Trust, oracle: &'a mut Oracle<'a>) -> Result<()> {
-    let document: Document = input
-        .lines()
-        .map(|line| line.split_ascii_whitespace().map(str::to_owned).collect())
-        .collect();
+    let draft = Draft::parse(input);
     // Without a validator, only the input itself shows whether zero is allowed.
-    let allows_zero = trust == Trust::Validator
-        || document.iter().flatten().any(|token| integer(token).is_some_and(|value| value < 0));
+    let floor =
+        u64::from(trust != Trust::Validator && draft.numbers_from(0).all(|(_, value)| value >= 0));
     let asked = HashSet::from([Digest::of_bytes(input.as_bytes())]);
-    let mut reducer = Reducer {
-        document,
-        trust,
-        oracle,
-        asked,
-        successes: 0,
-        is_spent: false,
-        floor: u64::from(!allows_zero),
-    };
+    let mut reducer = Reducer { draft, trust, oracle, asked, successes: 0, is_spent: false, floor };
+    let mut structure = infer(reducer.draft.document(), trust);
     loop {
         let before = reducer.successes;
-        reducer.leave_out()?;
-        reducer.lower_numbers()?;
+        reducer.leave_out(&structure)?;
+        // A small input is easily misread, so only a validator makes a second guess safe.
+        if trust == Trust::Validator {
+            reducer.draft = Draft::parse(&reducer.draft.render());
+            structure = infer(reducer.draft.document(), trust);
+        }
+        reducer.lower_numbers(&structure)?;
         if reducer.successes == before || reducer.is_spent {
             return Ok(());
         }
@@ -62,91 +49,98 @@ pub fn reduce<'a>(input: &str, trust: Trust, oracle: &'a mut Oracle<'a>) -> Resu
 }
 
 impl Reducer<'_> {
-    /// Takes `candidate` as the new document if it still fails.
-    fn offer(&mut self, candidate: Document) -> Result<bool> {
-        let text = render(&candidate);
-        if self.is_spent || !self.asked.insert(Digest::of_bytes(text.as_bytes())) {
+    /// Takes `candidate` as the new draft if it still fails.
+    fn offer(&mut self, candidate: Option<Draft>) -> Result<bool> {
+        let Some(candidate) = candidate.filter(|_| !self.is_spent) else { return Ok(false) };
+        let text = candidate.render();
+        if !self.asked.insert(Digest::of_bytes(text.as_bytes())) {
             return Ok(false);
         }
         let answer = (self.oracle)(&text)?;
         self.is_spent = answer.is_none();
         if answer == Some(true) {
-            self.document = candidate;
+            self.draft = candidate;
             self.successes += 1;
         }
         Ok(answer == Some(true))
     }
 
-    fn leave_out(&mut self) -> Result<()> {
-        let (mut structure, mut next) = (infer(&self.document, self.trust), 0);
-        while let Some(collection) = structure.collections.get(next).filter(|_| !self.is_spent) {
-            let before = self.successes;
-            self.thin(collection)?;
-            next += 1;
-            if self.successes > before {
-                structure = infer(&self.document, self.trust);
-            }
+    fn leave_out(&mut self, structure: &Structure) -> Result<()> {
+        for collection in &structure.collections {
+            let least = usize::from(self.trust != Trust::Validator || collection.count.is_none());
+            self.thin(self.draft.items(collection), least, |draft, removed| {
+                Some(draft.without(collection, removed))
+            })?;
         }
-        Ok(())
+        structure.graphs.iter().try_for_each(|graph| self.prune(graph))
     }
 
-    /// Leaves out halves of the collection, then quarters, and so on down to single items.
-    fn thin(&mut self, collection: &Collection) -> Result<()> {
-        let least = usize::from(self.trust != Trust::Validator || collection.count.is_none());
-        let (base, mut kept) = (self.document.clone(), (0..collection.length).collect::<Vec<_>>());
-        let mut chunk = kept.len();
+    /// A tree loses leaves, and so stays a tree. Any graph loses the vertices that it does not use.
+    fn prune(&mut self, graph: &Graph) -> Result<()> {
+        if graph.is_tree {
+            return self.thin(self.draft.leaf_edges(graph), 0, |draft, removed| {
+                draft.compacted(graph, removed)
+            });
+        }
+        self.offer(self.draft.compacted(graph, &[])).map(drop)
+    }
+
+    /// Tries without all of `items`, then each half, each quarter, and so on down to single ones.
+    fn thin(
+        &mut self,
+        mut items: Vec<usize>,
+        least: usize,
+        without: impl Fn(&Draft, &[usize]) -> Option<Draft>,
+    ) -> Result<()> {
+        let mut chunk = items.len();
         while chunk > 0 && !self.is_spent {
             // From the end, since later items tend to refer to earlier ones.
-            let mut end = kept.len();
+            let mut end = items.len();
             while end > 0 && !self.is_spent {
                 let start = end.saturating_sub(chunk);
-                let rest = [&kept[..start], &kept[end..]].concat();
-                if rest.len() >= least && self.offer(collection.keep(&base, &rest))? {
-                    kept = rest;
+                if items.len() - (end - start) >= least
+                    && self.offer(without(&self.draft, &items[start..end]))?
+                {
+                    items.drain(start..end);
                 }
                 end = start;
             }
-            chunk = if chunk == 1 { 0 } else { chunk.min(kept.len()).div_ceil(2) };
+            chunk = if chunk == 1 { 0 } else { chunk.min(items.len()).div_ceil(2) };
         }
         Ok(())
     }
 
-    fn lower_numbers(&mut self) -> Result<()> {
-        let structure = infer(&self.document, self.trust);
+    fn lower_numbers(&mut self, structure: &Structure) -> Result<()> {
         let mut by_value: BTreeMap<i64, Vec<Spot>> = BTreeMap::new();
-        for (line, tokens) in self.document.iter().enumerate() {
-            for (place, token) in tokens
-                .iter()
-                .enumerate()
-                .filter(|(place, _)| !structure.fixed.contains(&(line, *place)))
-            {
-                integer(token)
-                    .into_iter()
-                    .for_each(|value| by_value.entry(value).or_default().push((line, place)));
-            }
+        for (spot, value) in
+            self.draft.numbers_from(0).filter(|(spot, _)| !structure.fixed.contains(spot))
+        {
+            by_value.entry(value).or_default().push(spot);
         }
         // Equal numbers go down together first, in case it matters that they are equal.
         for spots in by_value.values().filter(|spots| spots.len() > 1) {
-            self.lower(spots, &structure)?;
+            self.lower(spots, structure)?;
         }
-        by_value.values().flatten().try_for_each(|&spot| self.lower(&[spot], &structure))
+        by_value.values().flatten().try_for_each(|&spot| self.lower(&[spot], structure))
     }
 
-    /// A header's number that counts nothing may bound the numbers below it, as a graph's `n` does.
-    /// Without a validator to say, it stays at or above those that it bounds now.
+    /// A header's number that counts nothing may bound the numbers below it. Without a validator to
+    /// say, it stays at or above those that it bounds now.
     fn bound_for(&self, (line, _): Spot, size: u64, structure: &Structure) -> u64 {
         if self.trust == Trust::Validator || structure.headers.binary_search(&line).is_err() {
             return 0;
         }
-        let below = self.document[line + 1..].iter().flatten().filter_map(|token| integer(token));
-        below.map(i64::unsigned_abs).filter(|&other| other <= size).max().unwrap_or(0)
+        self.draft
+            .numbers_from(line + 1)
+            .map(|(_, other)| other.unsigned_abs())
+            .filter(|&other| other <= size)
+            .max()
+            .unwrap_or(0)
     }
 
     /// Moves the numbers at `spots`, which are equal, as near to zero as still fails.
     fn lower(&mut self, spots: &[Spot], structure: &Structure) -> Result<()> {
-        let Some(value) =
-            integer(&self.document[spots[0].0][spots[0].1]).filter(|_| !self.is_spent)
-        else {
+        let Some(value) = self.draft.number(spots[0]).filter(|_| !self.is_spent) else {
             return Ok(());
         };
         let mut high = value.unsigned_abs();
@@ -157,12 +151,11 @@ impl Reducer<'_> {
         while low < high && !self.is_spent {
             let size = if eager > 0 { low } else { low + (high - low) / 2 };
             eager -= 1;
-            let mut candidate = self.document.clone();
-            for &(line, place) in spots {
-                candidate[line][place] =
-                    (i128::from(value.signum()) * i128::from(size)).to_string();
-            }
-            if self.offer(candidate)? { high = size } else { low = size + 1 }
+            let mut candidate = self.draft.clone();
+            spots.iter().for_each(|&spot| {
+                candidate.set(spot, i128::from(value.signum()) * i128::from(size))
+            });
+            if self.offer(Some(candidate))? { high = size } else { low = size + 1 }
         }
         Ok(())
     }
@@ -219,6 +212,25 @@ mod tests {
             reduced("3 6\n......\n...#..\n......\n", Trust::Nothing, |text| text.contains('#')),
             "1 1\n#\n"
         );
+    }
+
+    #[test]
+    fn graphs_trees_and_test_cases_keep_their_form() {
+        let shapes = [
+            ("4 6\n1 2 5\n2 3 5\n3 4 777\n1 3 5\n1 4 5\n2 4 5\n", "2 1\n1 2 777\n"),
+            ("4 4\n1 2 5\n2 4 777\n3 4 5\n1 3 5\n", "2 1\n1 2 777\n"),
+            ("800 3\n1 2\n5 777\n3 4\n", "800 1\n5 777\n"),
+            ("6\n1 2 5\n1 3 5\n1 4 5\n4 5 777\n5 6 5\n", "2\n1 2 777\n"),
+            ("2\n5 2\n9 8 7 6 5\n4 4\n1 2 3 777\n", "1\n1 1\n777\n"),
+            ("3\n4 3\n1 2\n2 3\n3 4\n2 1\n1 2\n900 2\n1 2\n2 777\n", "1\n900 1\n2 777\n"),
+        ];
+        for (input, expected) in shapes {
+            assert_eq!(
+                reduced(input, Trust::Nothing, |text| text.contains("777")),
+                expected,
+                "{input}"
+            );
+        }
     }
 
     #[test]

@@ -30,8 +30,7 @@ fn every_naming_convention_is_found_beside_the_source() {
         desk.write("sol.sh", SUM)
             .write(input, "1 2\n")
             .write(answer, "3\n")
-            .write("notes.txt", "")
-            .write("a.out", "");
+            .write("notes.txt", "");
         let ran = desk
             .run("sol.sh")
             .says("Using the tests in")
@@ -264,4 +263,52 @@ fn a_problem_may_use_files_for_input_and_output() {
     desk.run("cow --input-file cow.in")
         .exits(1)
         .says("it wrote the file cow.out");
+}
+
+#[test]
+fn names_that_match_by_chance_hide_no_case_and_what_is_left_out_is_said() {
+    let desk = Desk::new();
+    desk.write("1.sh", SUM)
+        .write("2.sh", SUM)
+        .write("gen.sh", "")
+        .write("test.sh", "")
+        .sums("tests", 3);
+    desk.case("tests/gen_1", "1 1", "2")
+        .case("tests/test1", "1 1", "2")
+        .run("1.sh")
+        .ran_cases("1 2 3 gen_1 test1");
+
+    let desk = Desk::new();
+    desk.write("a.sh", SUM)
+        .write("brute.sh", SUM)
+        .write("a_slow.sh", SUM)
+        .case("tests/a1", "1 1", "2")
+        .case("tests/b1", "1 1", "0");
+    desk.run("a.sh")
+        .ran_cases("a1")
+        .says("Leaving b1 to other tasks");
+    desk.write("b.sh", SUM).run("a_slow.sh").ran_cases("a1");
+    desk.sums("C", 1)
+        .write("d.sh", SUM)
+        .run("d.sh")
+        .exits(2)
+        .says("no cases found");
+}
+
+#[test]
+fn scratch_files_do_not_hide_the_tests() {
+    let desk = Desk::new();
+    desk.write("a.sh", SUM)
+        .sums("tests", 2)
+        .write("a.in", "1 1")
+        .write("task.yaml", "version: 3")
+        .write("a.zip", "broken");
+    desk.write("a.out", b"\x7fELF\xff")
+        .run("a.sh")
+        .ran_cases("1 2")
+        .says("cannot unpack a.zip");
+    desk.write("a.out", "2")
+        .run("a.sh")
+        .exits(2)
+        .says("several places");
 }

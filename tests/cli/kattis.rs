@@ -224,7 +224,11 @@ fn cases_may_have_arguments_and_files_and_programs_several_files() {
             "int sum(void) { return 11; }\n",
         );
         desk.write("p/submissions/accepted/many/__main__.py", "import a\n")
-            .write("p/submissions/accepted/many/a.py", "print(11)\n");
+            .write(
+                "p/submissions/accepted/many/a.py",
+                "print(open('table').read())\n",
+            )
+            .write("p/submissions/accepted/many/table", "11");
         desk.run("p").exits(0).gives("AC AC AC");
     }
 }
@@ -259,6 +263,21 @@ fn interactive_and_multi_pass_problems_run() {
 
 #[test]
 fn what_is_not_supported_is_named() {
+    package(&format!("{CURRENT}type: scoring\n"))
+        .sums("p/data/secret", 1)
+        .write("p/data/secret/test_group.yaml", "require_pass: samples")
+        .run("p")
+        .exits(2)
+        .says("did you mean `sample`");
+    package(CURRENT)
+        .sums("p/data/extra", 1)
+        .write(
+            "p/submissions/submissions.yaml",
+            "accepted:\n  permited: [AC]\n",
+        )
+        .run("p")
+        .says("data/extra is not run")
+        .says("\"permited\"");
     package("type: submit-answer\n")
         .run("p")
         .exits(2)

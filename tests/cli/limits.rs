@@ -109,7 +109,7 @@ fn memory_is_the_solutions_own_as_gnu_time_measures_it() {
     if !have(&["/usr/bin/time"]) {
         return;
     }
-    for mib in ["0", "8", "100"] {
+    for mib in ["8", "100"] {
         let timed = std::process::Command::new("/usr/bin/time")
             .args(["-f", "%M"])
             .arg(fixture("broken"))

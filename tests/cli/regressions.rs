@@ -153,6 +153,16 @@ fn changed_skips_only_what_nothing_has_touched() {
         desk.write("lib/add.py", "add = int.__sub__\n")
             .run("a.py --changed")
             .gives("WA WA WA");
+        let main = "from lib import (\n    add,\n)\nprint(add.add(*map(int, input().split())))\n";
+        for target in ["a.py", "--command 'python3 a.py' --tests tests"] {
+            desk.write("a.py", main)
+                .write("lib/add.py", "add = int.__add__\n")
+                .run(target)
+                .exits(0);
+            desk.write("lib/add.py", "add = int.__sub__ \n")
+                .run(&format!("{target} --changed"))
+                .gives("WA WA WA");
+        }
     }
 }
 

@@ -198,3 +198,16 @@ fn missing_repeated_and_mismatched_shards_are_refused() {
         .says("another version of p/sum");
     desk.judge("run all --shard 0/2").exits(2);
 }
+
+#[test]
+fn a_report_replaces_only_a_report() {
+    let desk = Desk::with_sums();
+    for _ in 0..2 {
+        desk.judge("run sum --json report --html page --junit suite")
+            .exits(0);
+    }
+    desk.judge("run --json sum sum")
+        .exits(2)
+        .says("sum is not a report");
+    assert_eq!(desk.read("sum"), SUM);
+}

@@ -42,7 +42,39 @@ pub fn add(problem: &mut Problem, package: &Package) -> Result<()> {
         members.extend(loader.group(&data.join(name), name, &settings)?);
     }
     let root = scoring::group(problem, package, String::new(), members, &settings);
-    problem.grading = Some(root.with_context(|| text::path(&data))?);
+    let root = root.with_context(|| text::path(&data))?;
+    let groups = root.with_descendants();
+    let names: Vec<&str> = groups
+        .iter()
+        .map(|group| group.name.as_str())
+        .chain(["sample"])
+        .filter(|name| !name.is_empty())
+        .collect();
+    for (group, required) in groups
+        .iter()
+        .flat_map(|group| group.requires.iter().map(|required| (&group.name, required)))
+    {
+        ensure!(
+            names.contains(&required.as_str()),
+            "{group} must pass {required:?} first, which is no group; {}",
+            text::suggest(required, &names)
+        );
+    }
+    problem.grading = Some(root);
+    let is_known = |entry: &PathBuf| {
+        ["sample", "secret", "invalid_input", "invalid_output", "valid_output"]
+            .iter()
+            .any(|name| entry.ends_with(name))
+    };
+    for stray in entries(&data)
+        .iter()
+        .filter(|entry| !is_known(entry) && (entry.is_dir() || files::extension(entry) == "in"))
+    {
+        problem.warnings.push(format!(
+            "data/{} is not run; cases belong in data/sample or data/secret",
+            files::file_name(stray)
+        ));
+    }
     Ok(())
 }
 

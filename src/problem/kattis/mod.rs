@@ -146,8 +146,25 @@ fn constants(entries: BTreeMap<String, Value>) -> BTreeMap<String, String> {
     constants
 }
 
+/// A constant goes into programs as it is spelled, which reading it as a number would lose.
+fn with_constants_quoted(yaml: &str) -> String {
+    let mut is_inside = false;
+    let quote = |line: &str| {
+        if line.starts_with(char::is_alphabetic) {
+            is_inside = line.starts_with("constants:");
+        }
+        let entry =
+            line.split(" #").next().and_then(|entry| entry.split_once(": ")).filter(|_| is_inside);
+        match entry.filter(|(_, value)| value.trim().parse::<f64>().is_ok()) {
+            Some((key, value)) => format!("{key}: '{}'\n", value.trim()),
+            None => format!("{line}\n"),
+        }
+    };
+    yaml.lines().map(quote).collect()
+}
+
 pub fn load(home: &Path, manifest: Option<&Path>) -> Result<Problem> {
-    let read = |path| files::parse_yaml(path, &files::read_text(path)?);
+    let read = |path| files::parse_yaml(path, &with_constants_quoted(&files::read_text(path)?));
     let settings: Manifest = manifest.map(read).transpose()?.unwrap_or_default();
     let mut problem = Problem::at(home);
     let package = configure(&mut problem, home, settings)

@@ -146,6 +146,26 @@ pub fn add(problem: &mut Problem, package: &Package) -> Result<()> {
             ));
         }
     }
+    for (glob, rule) in &rules {
+        let pattern = Pattern::within_names(glob)?;
+        let is_used = default_requirement(glob).is_some()
+            || problem.solutions.iter().any(|solution| pattern.matches(&solution.name));
+        let is_meaningful = |(key, value): &(&String, &Value)| {
+            let names_cases = || {
+                Pattern::within_names(key)
+                    .is_ok_and(|cases| problem.cases.iter().any(|case| cases.matches(&case.name)))
+            };
+            ["authors", "model_solution"].contains(&key.as_str())
+                || (value.is_object() && names_cases())
+        };
+        let mut idle: Vec<&String> =
+            rule.others.iter().filter(|entry| !is_meaningful(entry)).map(|(key, _)| key).collect();
+        idle.extend((!is_used).then_some(glob));
+        problem.warnings.extend(
+            idle.iter()
+                .map(|key| format!("{key:?} in submissions.yaml matches nothing, and is ignored")),
+        );
+    }
     Ok(())
 }
 

@@ -22,6 +22,7 @@ struct Plan<'a> {
     /// The standard streams, then any sandbox rules.
     files: &'a [OwnedFd],
     stack_limit: libc::rlimit,
+    file_limit: Option<libc::rlimit>,
     /// Set by the child if it cannot become the program.
     errno: c_int,
 }
@@ -61,6 +62,9 @@ impl Spawner {
                     .maximum
                     .map_or(libc::RLIM_INFINITY, |limit| limit as _),
             },
+            file_limit: launch
+                .file_bytes
+                .map(|bytes| libc::rlimit { rlim_cur: bytes as _, rlim_max: bytes as _ }),
             errno: 0,
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
@@ -89,6 +93,8 @@ extern "C" fn become_program(plan: *mut c_void) -> c_int {
         let mut no_signals: libc::sigset_t = std::mem::zeroed();
         libc::sigemptyset(&mut no_signals);
         let mut streams = plan.files.iter().zip(0..3);
+        // This fails only where a lower limit is in force already.
+        plan.file_limit.inspect(|limit| _ = libc::setrlimit(libc::RLIMIT_FSIZE, limit));
         let ready = libc::setpgid(0, 0) == 0
             && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
             && streams.all(|(file, stream)| libc::dup2(file.as_raw_fd(), stream) == stream)
