@@ -66,19 +66,13 @@ fn runner(criterion: &mut Criterion) {
     for cases in [1, 1000] {
         let folder = tempfile::tempdir().unwrap();
         for (case, extension) in (0..cases).flat_map(|case| [(case, "in"), (case, "ans")]) {
-            fs::write(
-                folder.path().join(format!("{case}.{extension}")),
-                format!("{case}\n"),
-            )
-            .unwrap();
+            fs::write(folder.path().join(format!("{case}.{extension}")), format!("{case}\n"))
+                .unwrap();
         }
         group.throughput(Throughput::Elements(cases));
         group.bench_function(format!("{cases} cases"), |bencher| {
             bencher.iter(|| {
-                run(
-                    folder.path(),
-                    &["run", "--command", "cat", "--tests", ".", "-j", "1"],
-                )
+                run(folder.path(), &["run", "--command", "cat", "--tests", ".", "-j", "1"])
             });
         });
     }
@@ -88,17 +82,8 @@ fn runner(criterion: &mut Criterion) {
 fn solutions(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("solution");
     group.sample_size(10);
-    for solution in [
-        "matrix-shift/matrix-shift",
-        "light-up/light-up",
-        "cube-cfop/cube-cfop",
-    ] {
-        let judge = || {
-            run(
-                Path::new(env!("CARGO_MANIFEST_DIR")),
-                &["run", solution, "-j", "1"],
-            )
-        };
+    for solution in ["matrix-shift/matrix-shift", "light-up/light-up", "cube-cfop/cube-cfop"] {
+        let judge = || run(Path::new(env!("CARGO_MANIFEST_DIR")), &["run", solution, "-j", "1"]);
         judge();
         group.bench_function(solution, |bencher| bencher.iter(judge));
     }

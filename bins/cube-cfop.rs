@@ -11,11 +11,7 @@ Solves Rubik's cubes by the layer method, and prints: count cross | F2L | OLL | 
 
 fn main() -> ExitCode {
     bins::io::run(|input, output| {
-        let options = [[
-            "--show",
-            "",
-            "Draw the cube and name the case at each stage",
-        ]];
+        let options = [["--show", "", "Draw the cube and name the case at each stage"]];
         let Some(arguments) = Arguments::read(ABOUT, &options, output)? else {
             return Ok(());
         };

@@ -23,13 +23,9 @@ or \"No solution\".
 
 fn parse_seconds(text: &str) -> Result<Duration, Failure> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or_else(|| {
-            Failure::Invalid(format!(
-                "--time-limit takes seconds, such as 2.5, but got {text:?}"
-            ))
-        })
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or_else(|| {
+        Failure::Invalid(format!("--time-limit takes seconds, such as 2.5, but got {text:?}"))
+    })
 }
 
 fn main() -> ExitCode {

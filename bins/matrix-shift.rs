@@ -18,9 +18,8 @@ fewest moves to 1 2 3 / 4 5 6 / 7 8 9, or -1. A move shifts a row right or a col
 ";
 
 /// The answers for distances 0 to 12, then for no solution.
-const ANSWERS: [&str; 14] = [
-    "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "-1",
-];
+const ANSWERS: [&str; 14] =
+    ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "-1"];
 
 fn main() -> ExitCode {
     io::run(|lines, output| {

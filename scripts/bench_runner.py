@@ -87,9 +87,10 @@ def report(title: str, times: Mapping[str, float]) -> None:
         print(f"  {name:32} {time * 1000:9.1f} ms {time / base:7.2f}x", flush=True)
 
 
-def peak_mib(command: Command, status: int = 0) -> float:
+def cost(command: Command, status: int = 0) -> tuple[float, float]:
+    """CPU seconds, and peak memory in MiB as GNU time measures it."""
     timed = run(["/usr/bin/time", "-q", "-f", "%M", *command], status=status)
-    return int(timed.stderr.split()[-1]) / 1024
+    return timed.cpu_s, int(timed.stderr.split()[-1]) / 1024
 
 
 def cases() -> None:
@@ -111,7 +112,7 @@ def output() -> None:
         "judge": judge(program, tests),
     }
     compare("100 MB of output", 9, contenders)
-    print(f"  peak memory {peak_mib(judge(program, tests)):.1f} MiB")
+    print(f"  peak memory {cost(judge(program, tests))[1]:.1f} MiB")
     shutil.rmtree(tests)
 
 
@@ -122,6 +123,10 @@ def startup() -> None:
         "One tiny case",
         7,
         {"judge": judge(program, one), "oj": [oj, "t", "-c", program, "-d", one]},
+    )
+    result = json.loads(run(judge(program, one, "--json", "-")).stdout)["results"][0]
+    print(
+        f"  its memory: {result['memory_kib'] / 1024:.1f} MiB; by GNU time, {cost([program])[1]:.1f}"
     )
     Path("cpp/a.cpp").write_text(SUM_CPP)
     plain: Command = ["g++", "-O2", "cpp/a.cpp", "-o", "a.out"]
@@ -169,8 +174,8 @@ def scale() -> None:
     print("At scale")
 
     def once(name: str, command: Command, status: int = 0) -> None:
-        timed = run(["/usr/bin/time", "-q", "-f", "%M", *command], status=status)
-        print(f"  {name:32} {timed.cpu_s:9.2f} s {int(timed.stderr.split()[-1]) / 1024:7.1f} MiB")
+        cpu_s, mib = cost(command, status)
+        print(f"  {name:40} {cpu_s:9.2f} s {mib:7.1f} MiB")
 
     once("100,000 cases", judge(program, sums("scale", 100_000), "--json", "scale.json"))
     assert len(json.loads(Path("scale.json").read_text())["results"]) == 100_000

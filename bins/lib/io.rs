@@ -45,11 +45,7 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self {
-            reader: BufReader::with_capacity(1 << 16, reader),
-            line: Vec::new(),
-            number: 0,
-        }
+        Self { reader: BufReader::with_capacity(1 << 16, reader), line: Vec::new(), number: 0 }
     }
 
     /// Moves to the next line; false at the end of input.
@@ -69,9 +65,7 @@ impl<R: Read> Lines<R> {
     /// The current line with its line end. A byte-order mark is left out, on any line, since
     /// joining files puts one in the middle.
     pub fn line(&self) -> &[u8] {
-        self.line
-            .strip_prefix(b"\xEF\xBB\xBF")
-            .unwrap_or(&self.line)
+        self.line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&self.line)
     }
 
     /// The current line's number, from 1.

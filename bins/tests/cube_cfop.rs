@@ -18,9 +18,7 @@ fn a_file_as_editors_save_it_reads_like_a_clean_one() {
 fn an_impossible_cube_is_an_answer() {
     let done = run(CFOP, &[], &format!("{FLIPPED}\nU\n{FLIPPED}\n"));
     assert_eq!(done.stdout, "No solution\n1 | | | U'\nNo solution\n");
-    assert!(done
-        .stderr
-        .ends_with("line 3: no solution: a flipped edge\n"));
+    assert!(done.stderr.ends_with("line 3: no solution: a flipped edge\n"));
     assert_eq!(done.status, 0);
 }
 
@@ -28,9 +26,7 @@ fn an_impossible_cube_is_an_answer() {
 fn a_bad_line_keeps_the_earlier_answers() {
     let done = run(CFOP, &[], "U\n\nR Q\nU\n");
     assert_eq!(done.stdout, "1 | | | U'\n");
-    assert!(done
-        .stderr
-        .starts_with("error: line 3: no move starts \"Q\""));
+    assert!(done.stderr.starts_with("error: line 3: no move starts \"Q\""));
     assert_eq!(done.status, 2);
 }
 
@@ -38,12 +34,7 @@ fn a_bad_line_keeps_the_earlier_answers() {
 fn show_names_the_cases() {
     let antisune_and_t = "R U R' U R U2 R'\nR U R' U' R' F R2 U' R' U' R U R' F'\nR U' R'\n";
     let shown = run(CFOP, &["--show"], antisune_and_t).stdout;
-    for expected in [
-        "OLL 26 (Antisune)",
-        "PLL T-perm",
-        "F2L 4, FR",
-        "L L L  F F F  R R R  B B B",
-    ] {
+    for expected in ["OLL 26 (Antisune)", "PLL T-perm", "F2L 4, FR", "L L L  F F F  R R R  B B B"] {
         assert!(shown.contains(expected), "{expected} in\n{shown}");
     }
 }

@@ -36,11 +36,7 @@ fn lengths(program: &str, arguments: &[&str], input: &str) -> Vec<usize> {
     let replay = |(line, answer): (&str, &str)| {
         let (count, moves) = answer.split_once(' ').unwrap_or((answer, ""));
         let moves = scramble(moves).unwrap();
-        assert_eq!(
-            read(line).unwrap().unwrap().after(&moves),
-            Cube::SOLVED,
-            "{line}"
-        );
+        assert_eq!(read(line).unwrap().unwrap().after(&moves), Cube::SOLVED, "{line}");
         assert_eq!(count, moves.len().to_string(), "{line}");
         moves.len()
     };
@@ -75,30 +71,15 @@ fn all_three_agree_within_nine_moves() {
 fn max_moves_is_met_whenever_it_can_be() {
     let found = lengths(TWO_PHASE, &["--max-moves", "19"], &scrambles(5, 60));
     assert!(found.iter().all(|&length| length <= 19), "{found:?}");
-    assert_eq!(
-        lengths(TWO_PHASE, &["--max-moves", "12"], TWELVE_AWAY),
-        [12]
-    );
-    let done = run(
-        TWO_PHASE,
-        &["--max-moves", "11"],
-        &format!("{TWELVE_AWAY}U\n"),
-    );
-    assert_eq!(
-        (done.stdout.as_str(), done.status),
-        ("No solution\n1 U'\n", 0)
-    );
-    assert!(done
-        .stderr
-        .contains("line 1: no solution: none within --max-moves 11"));
+    assert_eq!(lengths(TWO_PHASE, &["--max-moves", "12"], TWELVE_AWAY), [12]);
+    let done = run(TWO_PHASE, &["--max-moves", "11"], &format!("{TWELVE_AWAY}U\n"));
+    assert_eq!((done.stdout.as_str(), done.status), ("No solution\n1 U'\n", 0));
+    assert!(done.stderr.contains("line 1: no solution: none within --max-moves 11"));
 }
 
 #[test]
 fn improving_ends_once_nothing_shorter_can_exist() {
-    assert_eq!(
-        lengths(TWO_PHASE, &["--improve", "3600"], TWELVE_AWAY),
-        [12]
-    );
+    assert_eq!(lengths(TWO_PHASE, &["--improve", "3600"], TWELVE_AWAY), [12]);
 }
 
 #[test]
@@ -117,15 +98,8 @@ fn bidirectional_refuses_a_cube_past_twelve_moves() {
 #[test]
 fn answers_keep_their_order_around_impossible_and_malformed_lines() {
     for program in [TWO_PHASE, OPTIMAL, BIDIRECTIONAL] {
-        let done = run(
-            program,
-            &["--threads", "2"],
-            &format!("R U\n{FLIPPED}R R'\nR Q\nU\n"),
-        );
-        assert_eq!(
-            (done.stdout.as_str(), done.status),
-            ("2 U' R'\nNo solution\n0\n", 2)
-        );
+        let done = run(program, &["--threads", "2"], &format!("R U\n{FLIPPED}R R'\nR Q\nU\n"));
+        assert_eq!((done.stdout.as_str(), done.status), ("2 U' R'\nNo solution\n0\n", 2));
     }
 }
 
@@ -137,10 +111,7 @@ fn a_damaged_table_is_rebuilt() {
     let first = solve();
     assert!(first.stdout.starts_with("7 ") && first.stderr.contains("building"));
     assert_eq!(solve().stderr, "");
-    let paths: Vec<_> = fs::read_dir(&folder)
-        .unwrap()
-        .map(|file| file.unwrap().path())
-        .collect();
+    let paths: Vec<_> = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path()).collect();
     assert_eq!(paths.len(), 1);
     let sound = fs::read(&paths[0]).unwrap();
     assert!(sound.len() <= 1 << 20);
@@ -150,12 +121,7 @@ fn a_damaged_table_is_rebuilt() {
         bytes
     };
     let truncated = sound[..sound.len() / 2].to_vec();
-    for damaged in [
-        truncated,
-        vec![0; sound.len()],
-        flipped(1234),
-        flipped(sound.len() - 9),
-    ] {
+    for damaged in [truncated, vec![0; sound.len()], flipped(1234), flipped(sound.len() - 9)] {
         fs::write(&paths[0], damaged).unwrap();
         let again = solve();
         assert!(again.stderr.contains("cannot use"), "{}", again.stderr);
@@ -170,9 +136,7 @@ fn two_phase_reuses_its_tables() {
     let arguments = ["--tables", folder.to_str().unwrap()];
     assert!(run(TWO_PHASE, &arguments, "").stderr.contains("building"));
     assert_eq!(run(TWO_PHASE, &arguments, "").stderr, "");
-    assert!(lengths(TWO_PHASE, &arguments, &scrambles(50, 60))
-        .iter()
-        .all(|&length| length <= 20));
+    assert!(lengths(TWO_PHASE, &arguments, &scrambles(50, 60)).iter().all(|&length| length <= 20));
     fs::remove_dir_all(folder).unwrap();
 }
 
@@ -189,10 +153,6 @@ fn bad_options_are_explained() {
         (TWO_PHASE, &["--max-moves", "-1"], "a number of moves"),
     ] {
         let done = run(program, arguments, "U\n");
-        assert!(
-            done.status == 2 && done.stderr.contains(message),
-            "{}",
-            done.stderr
-        );
+        assert!(done.status == 2 && done.stderr.contains(message), "{}", done.stderr);
     }
 }

@@ -19,14 +19,7 @@ fn test_data(name: &str) -> String {
 /// The expected answers were proven by CP-SAT.
 #[test]
 fn large_boards_get_their_known_minima() {
-    for name in [
-        "medium",
-        "clued-25-to-50",
-        "clued-100",
-        "open-20",
-        "unsolvable",
-        "published",
-    ] {
+    for name in ["medium", "clued-25-to-50", "clued-100", "open-20", "unsolvable", "published"] {
         let output = answers(PROGRAM, &[], test_data(&format!("large/{name}.in")));
         assert_eq!(output, test_data(&format!("large/{name}.ans")), "{name}");
     }
@@ -38,13 +31,8 @@ fn the_largest_plain_boards_are_solved() {
     assert_eq!(answers(PROGRAM, &[], input), "200\n1\n1\n137\n");
     let walls = (0..200 * 200).map(|place| (place / 200 + 1, place % 200 + 1));
     let walls = walls.filter(|(row, column)| (row + column) % 2 == 0);
-    let walls: Vec<String> = walls
-        .map(|(row, column)| format!("{row} {column} -1\n"))
-        .collect();
-    assert_eq!(
-        answers(PROGRAM, &[], format!("200 200 20000\n{}", walls.concat())),
-        "20000\n"
-    );
+    let walls: Vec<String> = walls.map(|(row, column)| format!("{row} {column} -1\n")).collect();
+    assert_eq!(answers(PROGRAM, &[], format!("200 200 20000\n{}", walls.concat())), "20000\n");
 }
 
 #[test]
@@ -56,11 +44,7 @@ fn every_spelling_gives_the_same_answers() {
         SAMPLE.replace("\n0 0\n", ""),
         format!("{SAMPLE}ignored"),
     ] {
-        assert_eq!(
-            answers(PROGRAM, &[], &input),
-            "2\nNo solution\n8\n",
-            "{input:?}"
-        );
+        assert_eq!(answers(PROGRAM, &[], &input), "2\nNo solution\n8\n", "{input:?}");
     }
     assert_eq!(answers(PROGRAM, &[], ""), "");
 }
@@ -68,34 +52,21 @@ fn every_spelling_gives_the_same_answers() {
 #[test]
 fn show_draws_the_lit_board() {
     let input = "3 4 2\n2 2 4\n2 4 -1\n1 1 1\n1 1 1\n";
-    assert_eq!(
-        answers(PROGRAM, &["--show"], input),
-        "4\n.*..\n*4*#\n.*..\nNo solution\n"
-    );
+    assert_eq!(answers(PROGRAM, &["--show"], input), "4\n.*..\n*4*#\n.*..\nNo solution\n");
 }
 
 #[test]
 fn a_time_limit_gives_bounds_and_the_run_goes_on() {
-    let output = answers(
-        PROGRAM,
-        &["--time-limit", "0"],
-        test_data("large/open-20.in"),
-    );
+    let output = answers(PROGRAM, &["--time-limit", "0"], test_data("large/open-20.in"));
     let minima = test_data("large/open-20.ans");
     assert_eq!(output.lines().count(), minima.lines().count());
     for (line, minimum) in output.lines().zip(minima.lines()) {
         let bounds = line.strip_prefix("Unfinished: at least ").unwrap();
         let (lower, upper) = bounds.split_once(", at most ").unwrap();
         let numbers = [lower, minimum, upper].map(|number| number.parse::<u32>().unwrap());
-        assert!(
-            numbers[0] <= numbers[1] && numbers[1] <= numbers[2],
-            "{line}"
-        );
+        assert!(numbers[0] <= numbers[1] && numbers[1] <= numbers[2], "{line}");
     }
-    assert_eq!(
-        answers(PROGRAM, &["--time-limit=60s"], SAMPLE),
-        "2\nNo solution\n8\n"
-    );
+    assert_eq!(answers(PROGRAM, &["--time-limit=60s"], SAMPLE), "2\nNo solution\n8\n");
 }
 
 #[test]
@@ -122,13 +93,8 @@ fn bad_input_keeps_earlier_answers_and_names_its_line() {
 #[test]
 fn arguments_are_explained() {
     assert!(answers(PROGRAM, &["--help"], "").contains("--time-limit"));
-    for bad in [
-        "--shw",
-        "--time-limit",
-        "--time-limit=-1",
-        "--time-limit=nan",
-        "--time-limit=soon",
-    ] {
+    for bad in ["--shw", "--time-limit", "--time-limit=-1", "--time-limit=nan", "--time-limit=soon"]
+    {
         assert_eq!(run(PROGRAM, &[bad], "").status, Some(2), "{bad}");
     }
 }

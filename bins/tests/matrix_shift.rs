@@ -49,9 +49,7 @@ fn every_board_gets_a_shortest_solution() {
             counts[words.len() - 1] += 1;
         }
     }
-    let known = [
-        1, 6, 30, 140, 648, 2853, 11499, 37377, 74262, 49445, 5163, 15, 1,
-    ];
+    let known = [1, 6, 30, 140, 648, 2853, 11499, 37377, 74262, 49445, 5163, 15, 1];
     assert_eq!(counts, known);
 }
 
@@ -93,8 +91,5 @@ fn arguments_are_explained() {
 
 #[test]
 fn damaged_input_never_panics() {
-    survives_mutations(
-        PROGRAM,
-        "2 3 1 4 5 6 7 8 9\nboard = [[3,1,2],[4,5,6],[7,8,9]]\n0\n",
-    );
+    survives_mutations(PROGRAM, "2 3 1 4 5 6 7 8 9\nboard = [[3,1,2],[4,5,6],[7,8,9]]\n0\n");
 }

@@ -18,10 +18,8 @@ impl<'a> StrictLines<'a> {
     /// The next line, without its line feed.
     pub fn line(&mut self) -> Result<&'a str, String> {
         self.number += 1;
-        let (line, rest) = self
-            .rest
-            .split_once('\n')
-            .ok_or("expected a line that ends in a line feed")?;
+        let (line, rest) =
+            self.rest.split_once('\n').ok_or("expected a line that ends in a line feed")?;
         self.rest = rest;
         Ok(line)
     }
@@ -50,10 +48,7 @@ pub fn run(validate: impl FnOnce(&mut StrictLines) -> Result<(), String>) -> Exi
     let fault = match io::read_to_string(io::stdin()) {
         Err(error) => error.to_string(),
         Ok(text) => {
-            let mut lines = StrictLines {
-                rest: &text,
-                number: 0,
-            };
+            let mut lines = StrictLines { rest: &text, number: 0 };
             match validate(&mut lines) {
                 Ok(()) if lines.at_end() => return ExitCode::SUCCESS,
                 Ok(()) => format!("line {}: text after the end of the input", lines.number + 1),

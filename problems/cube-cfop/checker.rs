@@ -5,12 +5,8 @@ use std::process::ExitCode;
 use problems::cube::checker::{self, read_answer, Rejection};
 use problems::cube::stickers::Sticker;
 
-const GOALS: [&str; 4] = [
-    "the cross on D",
-    "the first two layers",
-    "the U face oriented",
-    "the cube solved",
-];
+const GOALS: [&str; 4] =
+    ["the cross on D", "the first two layers", "the U face oriented", "the cube solved"];
 
 /// The first stage after which a sticker must be in place.
 fn due(Sticker { piece, normal }: Sticker) -> usize {

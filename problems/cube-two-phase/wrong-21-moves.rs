@@ -9,15 +9,8 @@ use bins::cube::two_phase::{Goal, Solver};
 
 fn main() -> ExitCode {
     bins::io::run(|input, output| {
-        let settings = Settings {
-            threads: 1,
-            folder: None,
-            table_bytes: u64::MAX,
-        };
-        let goal = Goal {
-            max_moves: 21,
-            improve: Duration::ZERO,
-        };
+        let settings = Settings { threads: 1, folder: None, table_bytes: u64::MAX };
+        let goal = Goal { max_moves: 21, improve: Duration::ZERO };
         let mut solver = Solver::new(&settings, goal)?;
         for_each_batch(input, output, |cubes, answers| solver.solve(cubes, answers))
     })

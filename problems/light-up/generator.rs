@@ -16,9 +16,7 @@ fn planted(rng: &mut Rng, rows: usize, columns: usize, density: f64, numbered: f
     let mut places: Vec<usize> = (0..rows * columns).collect();
     rng.shuffle(&mut places);
     let (walls, cells): (Vec<usize>, Vec<usize>) = places.iter().partition(|_| rng.chance(density));
-    walls
-        .iter()
-        .for_each(|&wall| board.squares[wall] = Square::Wall(None));
+    walls.iter().for_each(|&wall| board.squares[wall] = Square::Wall(None));
 
     let mut is_lamp = vec![false; places.len()];
     for cell in cells {
@@ -60,13 +58,7 @@ fn format(board: &Board) -> String {
             walls.push(format!("{row} {column} {}\n", number.map_or(-1, i32::from)));
         }
     }
-    format!(
-        "{} {}\n{}\n{}",
-        board.rows,
-        board.columns,
-        walls.len(),
-        walls.concat()
-    )
+    format!("{} {}\n{}\n{}", board.rows, board.columns, walls.len(), walls.concat())
 }
 
 fn main() -> ExitCode {
@@ -75,9 +67,7 @@ fn main() -> ExitCode {
         let boards: String = match kind {
             "clued" => format(&planted(rng, side, side, 0.25, 0.9)),
             "open" => format(&planted(rng, side, side, 0.15, 0.0)),
-            _ => (0..=size / 10)
-                .map(|_| format(&contest_board(rng, size)))
-                .collect(),
+            _ => (0..=size / 10).map(|_| format(&contest_board(rng, size))).collect(),
         };
         boards + "0 0\n"
     })

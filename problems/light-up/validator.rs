@@ -25,10 +25,7 @@ fn main() -> ExitCode {
                 return Err("expected R, C and K".into());
             };
             within("K", number, -1..=4)?;
-            if !walls.insert((
-                within("R", row, 1..=rows)?,
-                within("C", column, 1..=columns)?,
-            )) {
+            if !walls.insert((within("R", row, 1..=rows)?, within("C", column, 1..=columns)?)) {
                 return Err(format!("a second wall at {row} {column}"));
             }
         }

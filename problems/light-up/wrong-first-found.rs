@@ -12,10 +12,7 @@ fn search(board: &Board, place: usize, lit: u64, lamps: &mut Vec<usize>) -> bool
     }
     // A numbered wall has its last neighbour in the next row.
     if let Some(wall) = place.checked_sub(board.columns + 1) {
-        let beside = board
-            .beside(wall)
-            .filter(|side| lamps.contains(side))
-            .count();
+        let beside = board.beside(wall).filter(|side| lamps.contains(side)).count();
         if matches!(board.squares[wall], Square::Wall(Some(number)) if usize::from(number) != beside)
         {
             return false;
@@ -24,9 +21,7 @@ fn search(board: &Board, place: usize, lit: u64, lamps: &mut Vec<usize>) -> bool
     if board.squares[place] == Square::Empty && lit >> place & 1 == 0 {
         let is_empty = |&other: &usize| board.squares[other] == Square::Empty;
         let right = (place..(place + 1).next_multiple_of(board.columns)).take_while(is_empty);
-        let down = (place..board.squares.len())
-            .step_by(board.columns)
-            .take_while(is_empty);
+        let down = (place..board.squares.len()).step_by(board.columns).take_while(is_empty);
         lamps.push(place);
         if search(
             board,
@@ -43,9 +38,7 @@ fn search(board: &Board, place: usize, lit: u64, lamps: &mut Vec<usize>) -> bool
 
 fn main() -> io::Result<()> {
     let input = io::read_to_string(io::stdin())?;
-    let mut numbers = input
-        .split_whitespace()
-        .map_while(|word| word.parse::<isize>().ok());
+    let mut numbers = input.split_whitespace().map_while(|word| word.parse::<isize>().ok());
     let mut next = || numbers.next().unwrap_or(0);
     loop {
         let mut board = Board::empty(next() as usize, next() as usize);

@@ -9,14 +9,7 @@ fn main() -> io::Result<()> {
     let mut distances = HashMap::from([(goal, 0)]);
     let mut queue = VecDeque::from([(goal, 0)]);
     while let Some((board, distance)) = queue.pop_front() {
-        for [a, b, c] in [
-            [0, 1, 2],
-            [3, 4, 5],
-            [6, 7, 8],
-            [6, 3, 0],
-            [7, 4, 1],
-            [8, 5, 2],
-        ] {
+        for [a, b, c] in [[0, 1, 2], [3, 4, 5], [6, 7, 8], [6, 3, 0], [7, 4, 1], [8, 5, 2]] {
             let mut next = board;
             (next[b], next[c], next[a]) = (board[a], board[b], board[c]);
             distances.entry(next).or_insert_with(|| {

@@ -8,18 +8,9 @@ use crate::support::{Desk, SUM, fixture};
 fn a_problem_starts_from_the_users_template_and_nothing_is_overwritten() {
     let desk = Desk::new();
     assert_snapshot!(desk.judge("init --language bash").screen());
-    desk.write("templates/solution.sh", SUM)
-        .judge("init --language bash")
-        .exits(0)
-        .says("already");
+    desk.write("templates/solution.sh", SUM).judge("init --language bash").exits(0).says("already");
     assert_snapshot!(desk.judge("new a -t 500ms").screen());
-    assert_eq!(
-        desk.sums("testdata/a", 1)
-            .run("a")
-            .exits(0)
-            .figure("time_limit_ms"),
-        500.0
-    );
+    assert_eq!(desk.sums("testdata/a", 1).run("a").exits(0).figure("time_limit_ms"), 500.0);
     desk.judge("new a").exits(2).says("already exists");
     desk.judge("new ../b").exits(2).says("try `b`");
     desk.judge("new b --language rust").exits(0);
@@ -35,11 +26,7 @@ fn accept_fills_in_answers_and_replaces_them_only_when_told() {
         .write("tests/bad.in", "( )\n");
     assert_snapshot!(desk.judge("accept sum --case '[1-5]'").screen());
     assert_eq!(
-        [
-            desk.read("tests/2.ans"),
-            desk.read("tests/4.ans"),
-            desk.read("tests/out/5.txt")
-        ],
+        [desk.read("tests/2.ans"), desk.read("tests/4.ans"), desk.read("tests/out/5.txt")],
         ["7\n", "8\n", "10\n"]
     );
     desk.judge("accept sum --replace")
@@ -49,24 +36,17 @@ fn accept_fills_in_answers_and_replaces_them_only_when_told() {
         .says("1 failed");
     assert_eq!(desk.read("tests/2.ans"), "12\n");
     assert!(!desk.path("tests/bad.ans").exists());
-    desk.zip("tests", "t.zip")
-        .judge("accept sum --tests t.zip")
-        .exits(2)
-        .says("cannot be written");
+    desk.zip("tests", "t.zip").judge("accept sum --tests t.zip").exits(2).says("cannot be written");
 }
 
 fn problem(extra: &str) -> Desk {
     let desk = Desk::new();
-    desk.script("problems/p/sum", SUM)
-        .script("problems/p/gen", "#!/bin/sh\necho $1 $2\n");
+    desk.script("problems/p/sum", SUM).script("problems/p/gen", "#!/bin/sh\necho $1 $2\n");
     desk.script(
         "problems/p/valid",
         "#!/bin/sh\nread a b\n[ $a -le ${1:-50} ] || { echo a is too large >&2; exit 3; }\n",
     );
-    desk.script(
-        "problems/p/small",
-        "#!/bin/sh\nread a b\necho $((a < 3 ? a + b : 0))\n",
-    );
+    desk.script("problems/p/small", "#!/bin/sh\nread a b\necho $((a < 3 ? a + b : 0))\n");
     desk.write(
         "problems/p/problem.toml",
         format!("validator = 'valid'\ngenerator = 'gen'\n{extra}\n[[solutions]]\nsource = 'sum'\n"),
@@ -80,17 +60,11 @@ fn gen_is_reproducible_validated_and_careful() {
     desk.judge("run p").exits(2).says("judge gen p");
     desk.judge("gen all").exits(0).says("2 new");
     assert_eq!(
-        [
-            desk.read("testdata/p/big/random-2.in"),
-            desk.read("testdata/p/big/random-2.ans")
-        ],
+        [desk.read("testdata/p/big/random-2.in"), desk.read("testdata/p/big/random-2.ans")],
         ["8 100\n", "108\n"]
     );
     desk.judge("gen p").exits(0).says("2 unchanged");
-    desk.write("testdata/p/big/random-1.in", "mine\n")
-        .judge("gen p")
-        .exits(1)
-        .says("--replace");
+    desk.write("testdata/p/big/random-1.in", "mine\n").judge("gen p").exits(1).says("--replace");
     assert_eq!(desk.read("testdata/p/big/random-1.in"), "mine\n");
     desk.judge("gen p --replace").exits(0).says("1 replaced");
     desk.run("p").gives("AC AC");

@@ -30,11 +30,7 @@ fn the_verdict_is_the_same_whichever_side_exits_first() {
         let ran = desk
             .script("sol", &format!("#!/bin/sh\n{body}\n"))
             .run("sol --interactor interactor -j 4");
-        assert_eq!(
-            ran.column("verdict"),
-            vec![verdict; 100].join(" "),
-            "{body}"
-        );
+        assert_eq!(ran.column("verdict"), vec![verdict; 100].join(" "), "{body}");
     }
 }
 
@@ -73,8 +69,7 @@ fn much_may_be_said_at_once_in_both_directions() {
         "interactor",
         "#!/bin/sh\nseq 300000 &\n[ \"$(head -n 300000 | tail -n 1)\" = 300000 ]\n",
     );
-    desk.run("--command cat --tests tests --interactor interactor")
-        .gives("AC");
+    desk.run("--command cat --tests tests --interactor interactor").gives("AC");
 }
 
 #[test]
@@ -89,8 +84,5 @@ fn a_checker_may_judge_what_the_interactor_wrote_down() {
         "problems/p/problem.toml",
         "interactor = 'interactor'\nchecker = 'tokens'\n[[solutions]]\nsource = 'sum'\n",
     );
-    desk.sums("testdata/p", 2)
-        .write("testdata/p/2.ans", "0\n")
-        .run("p")
-        .gives("AC WA");
+    desk.sums("testdata/p", 2).write("testdata/p/2.ans", "0\n").run("p").gives("AC WA");
 }

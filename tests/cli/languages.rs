@@ -18,9 +18,7 @@ fn check_language(
     let desk = Desk::new();
     desk.sums("my tests:é", 2).write(file, source);
     let run = |more: &str| {
-        desk.run(&format!(
-            "'{file}' --tests 'my tests:é' -m 256 -t 5 {options} {more}"
-        ))
+        desk.run(&format!("'{file}' --tests 'my tests:é' -m 256 -t 5 {options} {more}"))
     };
     run("").exits(0).gives("AC AC");
     if crate::sandbox::is_available() {
@@ -30,14 +28,8 @@ fn check_language(
     run("").exits(1).gives("CE CE").says("oops");
     desk.write(file, crash);
     let ran = run("--debug").gives("RE RE");
-    let place = ran.json["results"][0]["details"]["crash"]
-        .as_str()
-        .unwrap_or_default();
-    assert!(
-        place.starts_with(file) && place.contains("HERE"),
-        "{}",
-        ran.stdout
-    );
+    let place = ran.json["results"][0]["details"]["crash"].as_str().unwrap_or_default();
+    assert!(place.starts_with(file) && place.contains("HERE"), "{}", ran.stdout);
 }
 
 #[test]
@@ -93,14 +85,7 @@ fn python() {
 #[test]
 fn pypy() {
     let sum = format!("import __pypy__\n{}", PYTHON[0]);
-    check_language(
-        &["pypy3"],
-        "a.py",
-        "--language pypy",
-        &sum,
-        PYTHON[1],
-        PYTHON[2],
-    );
+    check_language(&["pypy3"], "a.py", "--language pypy", &sum, PYTHON[1], PYTHON[2]);
 }
 
 #[test]
@@ -146,24 +131,14 @@ fn go() {
 #[test]
 fn javascript() {
     let sum = "const deep = n => n ? deep(n - 1) + 0 : 0;\nconst [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);\nconsole.log(a + b + deep(300000));\n";
-    check_language(
-        &["node"],
-        "a.js",
-        "",
-        sum,
-        "oops(",
-        "let x = null;\nx.y; // HERE\n",
-    );
+    check_language(&["node"], "a.js", "", sum, "oops(", "let x = null;\nx.y; // HERE\n");
 }
 
 #[test]
 fn a_runtime_that_is_refused_memory_has_run_out_of_it() {
     if have(&["javac"]) {
         let source = "public class Main { public static void main(String[] a) { System.out.println(new long[1 << 27].length); } }";
-        Desk::with_sums()
-            .write("Main.java", source)
-            .run("Main.java -m 128 --case 1")
-            .gives("MLE");
+        Desk::with_sums().write("Main.java", source).run("Main.java -m 128 --case 1").gives("MLE");
     }
 }
 
@@ -174,21 +149,13 @@ fn the_cache_notices_headers_flags_and_the_compiler_and_nothing_else() {
     }
     let desk = Desk::new();
     let compiler = |extra: &str| {
-        format!(
-            "#!/bin/sh\necho >> {}\nexec gcc {extra} \"$@\"\n",
-            desk.path("calls").display()
-        )
+        format!("#!/bin/sh\necho >> {}\nexec gcc {extra} \"$@\"\n", desk.path("calls").display())
     };
     let settings = |flags: &str| {
-        format!(
-            "[languages.c]\ncompiler = '{}'\nflags = '{flags}'\n",
-            desk.path("cc").display()
-        )
+        format!("[languages.c]\ncompiler = '{}'\nflags = '{flags}'\n", desk.path("cc").display())
     };
     let prints = |expected: &str, compilations: usize| {
-        desk.case("tests/1", "", expected)
-            .run("src/a.c --tests tests")
-            .gives("AC");
+        desk.case("tests/1", "", expected).run("src/a.c --tests tests").gives("AC");
         assert_eq!(desk.read("calls").len(), compilations);
     };
     desk.write("src/a.c", "#include <stdio.h>\n#define H \"../my lib/h#.h\"\n#include H\nint main(void) { printf(\"%d\", A + B + C); }\n");
@@ -214,10 +181,7 @@ fn the_standard_header_is_precompiled() {
         let desk = Desk::with_sums();
         desk.write("judge.toml", "[languages.cpp]\nflags = '-H -std=c++11'\n")
             .write("a.cpp", "#include <bits/stdc++.h>\noops\n");
-        desk.run("a.cpp")
-            .gives("CE CE CE")
-            .says("! ")
-            .says("stdc++.h.gch");
+        desk.run("a.cpp").gives("CE CE CE").says("! ").says("stdc++.h.gch");
     }
 }
 
@@ -225,28 +189,20 @@ fn the_standard_header_is_precompiled() {
 fn rust_modules_and_cargo_dependencies_are_followed() {
     let desk = Desk::new();
     desk.case("tests/1", "", "1")
-        .write(
-            "lone.rs",
-            "mod part;\nfn main() { print!(\"{}\", part::N) }",
-        )
+        .write("lone.rs", "mod part;\nfn main() { print!(\"{}\", part::N) }")
         .write("part/mod.rs", "pub const N: u8 = 1;");
     desk.run("lone.rs").gives("AC");
-    desk.write("part/mod.rs", "pub const N: u8 = 2;")
-        .run("lone.rs")
-        .gives("WA");
+    desk.write("part/mod.rs", "pub const N: u8 = 2;").run("lone.rs").gives("WA");
 
     let package =
         |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
-    desk.write(
-        "app/Cargo.toml",
-        package("app") + "[dependencies]\nmy-lib = { path = 'lib' }\n",
-    )
-    .write("app/lib/Cargo.toml", package("my-lib"));
-    desk.write(
-        "app/src/bin/a.rs",
-        "fn main() { print!(\"{}\", my_lib::N) }",
-    )
-    .case("app/tests/1", "", "1");
+    desk.write("app/Cargo.toml", package("app") + "[dependencies]\nmy-lib = { path = 'lib' }\n")
+        .write("app/lib/Cargo.toml", package("my-lib"));
+    desk.write("app/src/bin/a.rs", "fn main() { print!(\"{}\", my_lib::N) }").case(
+        "app/tests/1",
+        "",
+        "1",
+    );
     desk.write("older.txt", "pub const N: u8 = 2;")
         .write("app/lib/src/lib.rs", "pub const N: u8 = 1;");
     desk.run("app/src/bin/a.rs").gives("AC");
@@ -268,23 +224,15 @@ fn rust_modules_and_cargo_dependencies_are_followed() {
 fn a_language_can_be_added_and_a_missing_compiler_is_named() {
     let desk = Desk::with_sums();
     desk.write("judge.toml", "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {source}'\n[languages.go]\ncompiler = 'no-such-go'\n");
-    desk.write("a.awk", "{ print $1 + $2 }")
-        .run("a.awk")
-        .gives("AC AC AC");
+    desk.write("a.awk", "{ print $1 + $2 }").run("a.awk").gives("AC AC AC");
     desk.write("a.go", "")
         .run("a.go")
         .exits(2)
         .says("Go needs no-such-go, which is not installed (apt install golang-go)");
-    desk.write("a.hs", "")
-        .run("a.hs")
-        .exits(2)
-        .says("no known language has .hs files");
+    desk.write("a.hs", "").run("a.hs").exits(2).says("no known language has .hs files");
 
     desk.write("problems/p/problem.toml", "[[solutions]]\nsource = '../../a.awk'\n[[solutions]]\nname = 'go'\nsource = '../../a.go'\noptional = true\n");
-    desk.sums("testdata/p", 1)
-        .run("all")
-        .exits(0)
-        .says("skipped: Go needs no-such-go");
+    desk.sums("testdata/p", 1).run("all").exits(0).says("skipped: Go needs no-such-go");
     desk.write("judge.toml", "[languages.c]\nflag = '-O3'\n")
         .run("sum")
         .exits(2)

@@ -12,22 +12,15 @@ fn broken(behaviour: &str, options: &str) -> Ran {
 
 #[test]
 fn an_endless_loop_is_stopped_near_a_limit_of_part_of_a_second() {
-    let cpu_ms = broken("burn 20000", "-t 300ms")
-        .exits(1)
-        .gives("TLE")
-        .figure("cpu_ms");
+    let cpu_ms = broken("burn 20000", "-t 300ms").exits(1).gives("TLE").figure("cpu_ms");
     assert!((300.0..900.0).contains(&cpu_ms), "{cpu_ms}");
 }
 
 #[test]
 fn a_near_miss_is_too_slow_and_a_near_hit_gets_a_warning() {
     broken("burn 440", "-t 400ms").gives("TLE");
-    broken("burn 400", "-t 500ms")
-        .gives("AC")
-        .says("close to the time limit");
-    broken("allocate 56", "-m 64")
-        .gives("AC")
-        .says("close to the memory limit");
+    broken("burn 400", "-t 500ms").gives("AC").says("close to the time limit");
+    broken("allocate 56", "-m 64").gives("AC").says("close to the memory limit");
 }
 
 #[test]
@@ -44,9 +37,7 @@ fn endless_output_is_stopped_at_the_limit_but_endless_debugging_is_free() {
 
 #[test]
 fn a_glutton_is_stopped_near_the_memory_limit() {
-    let memory_kib = broken("allocate 2048", "-m 64 -t 10")
-        .gives("MLE")
-        .figure("memory_kib");
+    let memory_kib = broken("allocate 2048", "-m 64 -t 10").gives("MLE").figure("memory_kib");
     assert!((65_536.0..600_000.0).contains(&memory_kib), "{memory_kib}");
     // This one is over before the first sample.
     broken("allocate 6", "-m 5").gives("MLE");
@@ -86,22 +77,16 @@ fn no_descendant_outlives_its_case() {
     );
     desk.case("tests/1", "", "ok\n");
     for (ending, verdict) in [("echo ok", "AC"), ("sleep 30", "TLE")] {
-        desk.write("pid", "")
-            .script("sol", &format!("{escape}{ending}\n"));
+        desk.write("pid", "").script("sol", &format!("{escape}{ending}\n"));
         let wall_ms = desk.run("sol -t 500ms").gives(verdict).figure("wall_ms");
-        assert!(
-            wall_ms < 25_000.0 && !is_running(&pid),
-            "it was waited for, or left running"
-        );
+        assert!(wall_ms < 25_000.0 && !is_running(&pid), "it was waited for, or left running");
     }
 }
 
 #[test]
 fn a_large_input_is_echoed_without_filling_any_pipe() {
     let (desk, text) = (Desk::new(), "a line of some length\n".repeat(100_000));
-    desk.case("tests/1", &text, &text)
-        .run("--command cat --tests tests")
-        .gives("AC");
+    desk.case("tests/1", &text, &text).run("--command cat --tests tests").gives("AC");
 }
 
 #[test]
@@ -116,16 +101,9 @@ fn memory_is_the_solutions_own_as_gnu_time_measures_it() {
             .args(["allocate", mib])
             .output()
             .unwrap();
-        let theirs: f64 = String::from_utf8(timed.stderr)
-            .unwrap()
-            .trim()
-            .parse()
-            .unwrap();
+        let theirs: f64 = String::from_utf8(timed.stderr).unwrap().trim().parse().unwrap();
         let ours = broken(&format!("allocate {mib}"), "").figure("memory_kib");
-        assert!(
-            (ours - theirs).abs() <= (theirs * 0.05).max(2048.0),
-            "{ours} against {theirs}"
-        );
+        assert!((ours - theirs).abs() <= (theirs * 0.05).max(2048.0), "{ours} against {theirs}");
     }
 }
 
@@ -136,10 +114,7 @@ fn the_harnesss_own_memory_is_not_charged_to_a_solution() {
     let result = r#"{"problem":"tests","solution":"sum","case":"1","verdict":"AC","cpu_ms":900,"wall_ms":900,"memory_kib":90000"#;
     desk.write(
         "big.json",
-        format!(
-            r#"{{"format":1,"results":[{result},"message":"{}"}}]}}"#,
-            "x".repeat(20 << 20)
-        ),
+        format!(r#"{{"format":1,"results":[{result},"message":"{}"}}]}}"#, "x".repeat(20 << 20)),
     );
     desk.run("sum -m 16 --baseline big.json").gives("AC AC AC");
 }

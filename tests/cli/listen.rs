@@ -8,9 +8,8 @@ use serde_json::json;
 use crate::support::{Background, Desk, SUM, skip};
 
 fn listen(desk: &Desk, options: &str) -> (Background, u16) {
-    let listener = desk
-        .write("templates/mine.sh", SUM)
-        .start(&format!("listen --port 0 {options}"));
+    let listener =
+        desk.write("templates/mine.sh", SUM).start(&format!("listen --port 0 {options}"));
     desk.hear("Ctrl-C", 1);
     let port = desk
         .read(".log")
@@ -50,11 +49,7 @@ fn a_contest_arrives_over_either_address_and_can_be_judged() {
         skip("this machine has no IPv6 loopback");
     }
     assert_eq!(
-        send(
-            "127.0.0.1",
-            port,
-            &post("A. \"Sum\"", 2, "Origin: chrome-extension://abc\r\n")
-        ),
+        send("127.0.0.1", port, &post("A. \"Sum\"", 2, "Origin: chrome-extension://abc\r\n")),
         "200"
     );
     assert_eq!(
@@ -66,10 +61,7 @@ fn a_contest_arrives_over_either_address_and_can_be_judged() {
         "200"
     );
     assert!(listener.0.wait().unwrap().success());
-    let ran = desk
-        .run("all")
-        .exits(0)
-        .says("A. \"Sum\" · 1 case · 1.5 s · 128 MiB");
+    let ran = desk.run("all").exits(0).says("A. \"Sum\" · 1 case · 1.5 s · 128 MiB");
     assert_eq!(ran.column("problem"), "a-sum б-сумма");
 }
 
@@ -80,37 +72,22 @@ fn nothing_is_overwritten_and_strangers_are_refused() {
     let status = |request: &str| send("127.0.0.1", port, request);
     assert_eq!(status(&post("A", 1, "")), "200");
     desk.hear("solution.sh", 1);
-    desk.write("problems/a/solution.sh", "mine")
-        .write("testdata/a/sample-1.ans", "mine too");
+    desk.write("problems/a/solution.sh", "mine").write("testdata/a/sample-1.ans", "mine too");
     assert_eq!(status(&post("A", 1, "")), "200");
     desk.hear("was kept", 1);
     assert_eq!(
-        [
-            desk.read("problems/a/solution.sh"),
-            desk.read("testdata/a/sample-1.ans")
-        ],
+        [desk.read("problems/a/solution.sh"), desk.read("testdata/a/sample-1.ans")],
         ["mine", "mine too"]
     );
     assert_eq!(status(&post("A", 3, "")), "200");
     desk.hear("problems/a-2/solution.sh", 1);
 
-    assert_eq!(
-        status(&post("Page", 1, "Origin: https://page.example\r\n")),
-        "403"
-    );
+    assert_eq!(status(&post("Page", 1, "Origin: https://page.example\r\n")), "403");
     assert_eq!(status(&post("Page", 1, "origin: null\r\n")), "403");
-    assert_eq!(
-        status("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n"),
-        "413"
-    );
-    assert_eq!(
-        status("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}"),
-        "400"
-    );
+    assert_eq!(status("POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n"), "413");
+    assert_eq!(status("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}"), "400");
     assert_eq!(status("GET / HTTP/1.1\r\n\r\n"), "405");
     desk.hear("refused", 5);
     assert!(!desk.path("problems/page").exists());
-    desk.judge(&format!("listen --port {port}"))
-        .exits(2)
-        .says("--port");
+    desk.judge(&format!("listen --port {port}")).exits(2).says("--port");
 }

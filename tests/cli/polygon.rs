@@ -18,10 +18,7 @@ fn package(tests: &str, checker: &str) -> Desk {
     );
     desk.write("p/problem.xml", xml)
         .write("p/solutions/sum.sh", SUM)
-        .write(
-            "p/solutions/wrong.sh",
-            "read a b\necho $((a + b + (a == 2)))\n",
-        );
+        .write("p/solutions/wrong.sh", "read a b\necho $((a + b + (a == 2)))\n");
     (1..=3).for_each(|n| {
         _ = desk
             .write(format!("p/tests/0{n}"), format!("{n} 1\n"))
@@ -36,15 +33,9 @@ const STANDARD: &str =
 #[test]
 fn limits_tags_and_a_standard_checker_are_read() {
     let desk = package("", STANDARD);
-    let ran = desk
-        .zip("p", "sum$linux.zip")
-        .run("'sum$linux.zip'")
-        .exits(0)
-        .gives("AC AC AC AC WA AC");
-    assert_eq!(
-        (ran.figure("time_limit_ms"), ran.figure("memory_limit_kib")),
-        (1500.0, 65536.0)
-    );
+    let ran =
+        desk.zip("p", "sum$linux.zip").run("'sum$linux.zip'").exits(0).gives("AC AC AC AC WA AC");
+    assert_eq!((ran.figure("time_limit_ms"), ran.figure("memory_limit_kib")), (1500.0, 65536.0));
     std::fs::remove_file(desk.path("p/tests/02")).unwrap();
     desk.run("p").exits(2).says("download the full package");
 }
@@ -59,14 +50,8 @@ fn points_follow_each_groups_policy_and_dependencies() {
             .json["solutions"][1]["score"]
             .as_f64()
     };
-    assert_eq!(
-        score(r#"<group name="1" points-policy="each-test"/>"#),
-        Some(80.0)
-    );
-    assert_eq!(
-        score(r#"<group name="1" points-policy="complete-group"/>"#),
-        Some(70.0)
-    );
+    assert_eq!(score(r#"<group name="1" points-policy="each-test"/>"#), Some(80.0));
+    assert_eq!(score(r#"<group name="1" points-policy="complete-group"/>"#), Some(70.0));
     assert_eq!(
         score(r#"<group name="2"><dependencies><dependency group="1"/></dependencies></group>"#),
         Some(10.0)
@@ -78,8 +63,5 @@ fn its_own_checker_may_give_points() {
     let tests = r#"<tests><test points="10"/><test points="10"/><test points="10"/></tests>"#;
     let desk = package(tests, r#"<checker><source path="check.sh"/></checker>"#);
     desk.write("p/check.sh", "cmp -s $2 $3 && { echo points 7.5 >&2; exit 7; }\necho 'partially correct (50)' >&2; exit 50\n");
-    desk.run("p")
-        .exits(0)
-        .says("score 22.5/30")
-        .says("score 20/30");
+    desk.run("p").exits(0).says("score 22.5/30").says("score 20/30");
 }

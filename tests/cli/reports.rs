@@ -40,35 +40,14 @@ fn junit_fails_what_fails_the_run_and_holds_any_bytes() {
     desk.judge("run all --junit out/junit.xml").exits(1);
     let xml = desk.read("out/junit.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
-    let count = |tag: &str| {
-        document
-            .descendants()
-            .filter(|node| node.has_tag_name(tag))
-            .count()
-    };
+    let count = |tag: &str| document.descendants().filter(|node| node.has_tag_name(tag)).count();
     assert_eq!(
-        [
-            count("testsuite"),
-            count("testcase"),
-            count("failure"),
-            count("skipped")
-        ],
+        [count("testsuite"), count("testcase"), count("failure"), count("skipped")],
         [3, 6, 1, 3]
     );
-    let failure = document
-        .descendants()
-        .find(|node| node.has_tag_name("failure"))
-        .unwrap();
-    assert!(
-        failure
-            .text()
-            .unwrap()
-            .contains(r"]]></failure>\x00\x1b[2J\xff")
-    );
-    assert_eq!(
-        failure.parent().unwrap().attribute("name"),
-        Some(r#"<a>&"\x01"#)
-    );
+    let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert!(failure.text().unwrap().contains(r"]]></failure>\x00\x1b[2J\xff"));
+    assert_eq!(failure.parent().unwrap().attribute("name"), Some(r#"<a>&"\x01"#));
 }
 
 #[test]
@@ -104,11 +83,7 @@ fn a_page_of_ten_thousand_results_opens_in_a_browser_with_its_text_inert() {
         "--dump-dom",
     ]);
     browser
-        .args(
-            rustix::process::geteuid()
-                .is_root()
-                .then_some("--no-sandbox"),
-        )
+        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
         .arg(format!("file://{}", desk.path("run.html").display()));
     let page = desk.finish(&mut browser).stdout;
     assert_eq!(page.matches("class=\"cell\"").count(), 10_000);
@@ -116,20 +91,13 @@ fn a_page_of_ten_thousand_results_opens_in_a_browser_with_its_text_inert() {
         page.contains("<title>judge: 1 solution not as expected</title>")
             && page.contains("&lt;script&gt;")
     );
-    assert!(
-        !["<script", "<img", "<link", "\x1b"]
-            .iter()
-            .any(|live| page.contains(live))
-    );
+    assert!(!["<script", "<img", "<link", "\x1b"].iter().any(|live| page.contains(live)));
 }
 
 fn sharded() -> Desk {
     let desk = Desk::new();
     desk.script("problems/p/sum", SUM)
-        .script(
-            "problems/p/off",
-            "#!/bin/sh\nread a b\necho $((a + b + (a == 5)))\n",
-        )
+        .script("problems/p/off", "#!/bin/sh\nread a b\necho $((a + b + (a == 5)))\n")
         .sums("testdata/p", 11);
     let manifest = "[[solutions]]\nsource = 'sum'\n[[solutions]]\nsource = 'off'\n[[solutions]]\nname = 'meant'\nsource = 'off'\nexpect = 'WA'\n";
     desk.write("problems/p/problem.toml", manifest);
@@ -169,33 +137,20 @@ fn shards_run_by_gnu_parallel_merge_into_a_single_runs_verdicts() {
 fn missing_repeated_and_mismatched_shards_are_refused() {
     let desk = sharded();
     let shard = |options: &str, name: &str| {
-        desk.judge(&format!("run p/sum --shard {options} --json {name}.json"))
-            .exits(0)
+        desk.judge(&format!("run p/sum --shard {options} --json {name}.json")).exits(0)
     };
     shard("1/2", "one");
     shard("2/2", "two");
-    desk.judge("report one.json two.json")
-        .exits(0)
-        .says("Passed 11 cases");
-    desk.judge("report one.json")
-        .exits(2)
-        .says("missing shard 2/2");
-    desk.judge("report one.json two.json two.json")
-        .exits(2)
-        .says("shard 2/2 is repeated");
+    desk.judge("report one.json two.json").exits(0).says("Passed 11 cases");
+    desk.judge("report one.json").exits(2).says("missing shard 2/2");
+    desk.judge("report one.json two.json two.json").exits(2).says("shard 2/2 is repeated");
     shard("2/2 -t 9", "other");
-    desk.judge("report one.json other.json")
-        .exits(2)
-        .says("different runs");
+    desk.judge("report one.json other.json").exits(2).says("different runs");
     shard("20/20", "empty");
-    desk.judge("report one.json empty.json")
-        .exits(2)
-        .says("one of 20");
+    desk.judge("report one.json empty.json").exits(2).says("one of 20");
     desk.script("problems/p/sum", &format!("{SUM}\n"));
     shard("2/2", "edited");
-    desk.judge("report one.json edited.json")
-        .exits(2)
-        .says("another version of p/sum");
+    desk.judge("report one.json edited.json").exits(2).says("another version of p/sum");
     desk.judge("run all --shard 0/2").exits(2);
 }
 
@@ -203,11 +158,8 @@ fn missing_repeated_and_mismatched_shards_are_refused() {
 fn a_report_replaces_only_a_report() {
     let desk = Desk::with_sums();
     for _ in 0..2 {
-        desk.judge("run sum --json report --html page --junit suite")
-            .exits(0);
+        desk.judge("run sum --json report --html page --junit suite").exits(0);
     }
-    desk.judge("run --json sum sum")
-        .exits(2)
-        .says("sum is not a report");
+    desk.judge("run --json sum sum").exits(2).says("sum is not a report");
     assert_eq!(desk.read("sum"), SUM);
 }

@@ -23,16 +23,11 @@ fn no_solution_survives_the_end_of_the_harness() {
             ),
         );
         let mut judge = desk.start("run sol --case 1 -t 100");
-        eventually("the solution starts", || {
-            fs::read(&pid).is_ok_and(|pid| pid.ends_with(b"\n"))
-        });
+        eventually("the solution starts", || fs::read(&pid).is_ok_and(|pid| pid.ends_with(b"\n")));
         kill_process(Pid::from_child(&judge.0), signal).unwrap();
         assert_eq!(judge.0.wait().unwrap().signal(), Some(signal.as_raw()));
         let is_clean = || !is_running(&pid) && fs::read_dir(desk.temporary()).unwrap().count() == 0;
-        assert!(
-            signal == Signal::KILL || is_clean(),
-            "it ended before it had cleaned up"
-        );
+        assert!(signal == Signal::KILL || is_clean(), "it ended before it had cleaned up");
         eventually("the supervisor cleans up", is_clean);
         assert!(!desk.read(".log").contains("JE"));
     }
@@ -73,11 +68,7 @@ fn being_killed_at_any_moment_loses_nothing() {
     let prepare = |round: usize| {
         match round % 5 {
             0 => _ = fs::remove_dir_all(desk.path("testdata/p")),
-            1 => {
-                _ = desk
-                    .case("testdata/p/old", "4\n", "old\n")
-                    .write("testdata/p/new.in", "5\n")
-            }
+            1 => _ = desk.case("testdata/p/old", "4\n", "old\n").write("testdata/p/new.in", "5\n"),
             4 => _ = desk.write("problems/p/a.c", source(round)),
             _ => {}
         };
@@ -102,10 +93,7 @@ fn being_killed_at_any_moment_loses_nothing() {
             .flatten()
             .map(|entry| entry.path())
         {
-            if answer
-                .extension()
-                .is_some_and(|extension| extension == "ans")
-            {
+            if answer.extension().is_some_and(|extension| extension == "ans") {
                 let text = desk.read(&answer);
                 assert!(
                     text == "old\n" || text.lines().count() == 20_000,
@@ -119,9 +107,7 @@ fn being_killed_at_any_moment_loses_nothing() {
         );
         assert!(desk.read("r.html").ends_with("</html>"));
         if round % 5 == 4 {
-            desk.write("testdata/p/old.ans", "4\n".repeat(20_000))
-                .run("p")
-                .exits(0);
+            desk.write("testdata/p/old.ans", "4\n".repeat(20_000)).run("p").exits(0);
         }
     }
 }
@@ -144,8 +130,7 @@ fn two_runs_share_a_workspace_and_a_damaged_cache_is_rebuilt() {
     ];
     let all_at_once = || {
         std::thread::scope(|scope| {
-            runs.iter()
-                .for_each(|line| _ = scope.spawn(|| desk.judge(line).exits(0)))
+            runs.iter().for_each(|line| _ = scope.spawn(|| desk.judge(line).exits(0)))
         })
     };
     all_at_once();
@@ -168,19 +153,14 @@ fn two_runs_share_a_workspace_and_a_damaged_cache_is_rebuilt() {
 fn a_read_only_workspace_is_judged_with_the_users_cache() {
     let desk = Desk::new().with_own_cache();
     desk.write("problems/p/a.sh", SUM)
-        .write(
-            "problems/p/problem.toml",
-            "[[solutions]]\nsource = 'a.sh'\n",
-        )
+        .write("problems/p/problem.toml", "[[solutions]]\nsource = 'a.sh'\n")
         .sums("testdata/p", 1);
     let mode = |path: &std::path::Path, mode| {
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap()
     };
     let outer = desk.root.parent().unwrap();
     fs::copy(JUDGE, outer.join("judge")).unwrap();
-    [outer, &desk.temporary()]
-        .into_iter()
-        .for_each(|folder| mode(folder, 0o777));
+    [outer, &desk.temporary()].into_iter().for_each(|folder| mode(folder, 0o777));
     mode(&desk.root, 0o555);
     let judge = |line: &str| {
         let mut command = desk.other(outer.join("judge"));
@@ -191,9 +171,7 @@ fn a_read_only_workspace_is_judged_with_the_users_cache() {
         desk.finish(command.args(line.split(' ')))
     };
     judge("run all").exits(0);
-    judge("run all --json r.json")
-        .exits(2)
-        .says("cannot write r.json");
+    judge("run all --json r.json").exits(2).says("cannot write r.json");
     assert!(!desk.path(".judge").exists());
     mode(&desk.root, 0o755);
 }
@@ -204,21 +182,15 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     assert_eq!(
-        desk.finish(desk.command("run sum --json r.json").stdout(writer))
-            .exits(0)
-            .stderr,
+        desk.finish(desk.command("run sum --json r.json").stdout(writer)).exits(0).stderr,
         ""
     );
     assert!(desk.read("r.json").contains("\"AC\""));
     let Ok(full) = fs::File::options().write(true).open("/dev/full") else {
         return skip("there is no /dev/full");
     };
-    desk.finish(desk.command("run sum").stdout(Stdio::from(full)))
-        .exits(2)
-        .says("No space left");
-    desk.judge("run sum --json /dev/full")
-        .exits(2)
-        .says("No space left");
+    desk.finish(desk.command("run sum").stdout(Stdio::from(full))).exits(2).says("No space left");
+    desk.judge("run sum --json /dev/full").exits(2).says("No space left");
     desk.finish(desk.command("run sum").env("TMPDIR", desk.path("missing")))
         .exits(2)
         .says("check TMPDIR");

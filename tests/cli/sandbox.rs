@@ -22,18 +22,10 @@ fn what_a_solution_can_do_outside_it_cannot_do_inside() {
         return;
     }
     let desk = Desk::new();
-    let (tcp, udp) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _unix = UnixListener::bind(desk.path("socket")).unwrap();
-    let bystander = Background(
-        desk.other("sleep")
-            .arg("60")
-            .env("SECRET", "x")
-            .spawn()
-            .unwrap(),
-    );
+    let bystander = Background(desk.other("sleep").arg("60").env("SECRET", "x").spawn().unwrap());
     let root = desk.write("home/secret", "x").root.display();
     let attempts = [
         format!("read {root}/tests/0.ans"),
@@ -54,19 +46,11 @@ fn what_a_solution_can_do_outside_it_cannot_do_inside() {
             .iter()
             .enumerate()
             .for_each(|(case, attempt)| _ = desk.case(&format!("tests/{case}"), attempt, answer));
-        desk.case("tests/own-folder", "write file", "yes")
-            .case("tests/few", "spawn 3", "yes");
-        desk.run(&format!(
-            "{} --tests tests {options}",
-            fixture("prober").display()
-        ))
-        .exits(0);
+        desk.case("tests/own-folder", "write file", "yes").case("tests/few", "spawn 3", "yes");
+        desk.run(&format!("{} --tests tests {options}", fixture("prober").display())).exits(0);
     }
     desk.case("many/1", "spawn 100", "yes")
-        .run(&format!(
-            "{} --tests many --sandbox",
-            fixture("prober").display()
-        ))
+        .run(&format!("{} --tests many --sandbox", fixture("prober").display()))
         .gives("RE")
         .says("more processes");
 }
@@ -82,9 +66,7 @@ fn compilers_and_checkers_are_confined_too() {
         "#include <stdio.h>\nint main(void) { printf(\"%d\",\n#include \"tests/1.ans\"\n); }\n",
     );
     desk.run("cheat.c --case 1").gives("AC");
-    desk.run("cheat.c --case 1 --sandbox")
-        .gives("CE")
-        .says("Permission denied");
+    desk.run("cheat.c --case 1 --sandbox").gives("CE").says("Permission denied");
     desk.write(
         "honest.c",
         "#include <stdio.h>\n#include \"lib/n.h\"\nint main(void) { printf(\"%d\", N); }\n",

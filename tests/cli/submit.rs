@@ -10,27 +10,16 @@ const CLIENT: &str = "#!/bin/sh\nprintf '%s\\n' \"$@\" > arguments\nfor file; do
 
 fn desk(command: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("a.sh", RIGHT)
-        .write("wrong.sh", "echo 11\n")
-        .sums("tests", 2);
-    desk.script("bin/client", CLIENT)
-        .script("bin/pbcopy", "#!/bin/sh\ncat > clipboard\n");
+    desk.write("a.sh", RIGHT).write("wrong.sh", "echo 11\n").sums("tests", 2);
+    desk.script("bin/client", CLIENT).script("bin/pbcopy", "#!/bin/sh\ncat > clipboard\n");
     desk.write("judge.toml", format!("[submit]\ncommand = {command}\n"));
     desk
 }
 
 fn submit(desk: &Desk, line: &str, reply: &str) -> Ran {
-    let path = format!(
-        "{}:{}",
-        desk.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
+    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
     let reply = File::open(desk.write("reply", reply).path("reply")).unwrap();
-    desk.finish(
-        desk.command(&format!("submit {line}"))
-            .env("PATH", path)
-            .stdin(reply),
-    )
+    desk.finish(desk.command(&format!("submit {line}")).env("PATH", path).stdin(reply))
 }
 
 #[test]
@@ -39,10 +28,7 @@ fn the_client_gets_the_file_once_it_has_passed_and_the_user_agrees() {
     let line = "a.sh -o out.sh --problem 'A; $(touch hacked)' --url https://judge.example/a";
     let ran = submit(&desk, line, "Yes\r\nfor the client\n").exits(0);
     let arguments = "--language=bash\n-p\nA; $(touch hacked)\nhttps://judge.example/a\n";
-    assert_eq!(
-        desk.read("arguments"),
-        format!("{arguments}{}\n", desk.path("out.sh").display())
-    );
+    assert_eq!(desk.read("arguments"), format!("{arguments}{}\n", desk.path("out.sh").display()));
     assert_eq!(
         (desk.read("received"), desk.read("input")),
         (RIGHT.into(), "for the client\n".into())
@@ -68,9 +54,7 @@ fn a_failure_stops_it_unless_it_is_forced() {
     let ran = submit(&desk, "wrong.sh --yes -o out.sh", "").exits(1);
     assert!(!desk.path("arguments").exists() && !desk.path("out.sh").exists());
     insta::assert_snapshot!(ran.screen());
-    submit(&desk, "wrong.sh --force", "")
-        .exits(1)
-        .says("Go ahead?");
+    submit(&desk, "wrong.sh --force", "").exits(1).says("Go ahead?");
     submit(&desk, "wrong.sh --force --yes", "").exits(0);
     assert_eq!(desk.read("received"), "echo 11\n");
 }
@@ -78,21 +62,13 @@ fn a_failure_stops_it_unless_it_is_forced() {
 #[test]
 fn a_solution_that_is_declared_wrong_or_has_no_cases_is_stopped_too() {
     let desk = desk("'client {file}'");
-    desk.write(
-        "problems/p/problem.toml",
-        "[[solutions]]\nsource = \"bad.sh\"\nexpect = \"WA\"\n",
-    );
-    desk.write("problems/p/bad.sh", "echo 0\n")
-        .sums("testdata/p", 1);
-    submit(&desk, "p/bad --yes", "")
-        .exits(1)
-        .says("Not submitted.");
+    desk.write("problems/p/problem.toml", "[[solutions]]\nsource = \"bad.sh\"\nexpect = \"WA\"\n");
+    desk.write("problems/p/bad.sh", "echo 0\n").sums("testdata/p", 1);
+    submit(&desk, "p/bad --yes", "").exits(1).says("Not submitted.");
     std::fs::remove_dir_all(desk.path("testdata")).unwrap();
     submit(&desk, "p/bad --yes", "").exits(2).says("no cases");
     assert!(!desk.path("arguments").exists());
-    submit(&desk, "p/bad --yes --force", "")
-        .exits(0)
-        .says("Submission received");
+    submit(&desk, "p/bad --yes --force", "").exits(0).says("Submission received");
 }
 
 #[test]
@@ -105,8 +81,7 @@ fn with_no_client_the_bundle_is_written_and_copied() {
         "problems/p/problem.toml",
         "url = \"https://judge.example/p\"\n[[solutions]]\nsource = \"p.c\"\n",
     );
-    desk.write("problems/p/p.c", "#include \"all.h\"\n")
-        .sums("testdata/p", 1);
+    desk.write("problems/p/p.c", "#include \"all.h\"\n").sums("testdata/p", 1);
     let code = "#include <stdio.h>\nint main(void) { puts(\"11\"); }\n";
     desk.write("problems/p/all.h", code);
     let ran = submit(&desk, "p -o p.c", "").exits(0);
@@ -120,19 +95,12 @@ fn a_faulty_command_is_explained() {
         ("'client {fiel}'", "", 2, "did you mean `file`?"),
         ("'client'", "", 2, "has no {file}"),
         ("'client {url} {file}'", "", 2, "pass --url"),
-        (
-            "'client {problem} {file}'",
-            "--problem=-f",
-            2,
-            "for an option",
-        ),
+        ("'client {problem} {file}'", "--problem=-f", 2, "for an option"),
         ("'./absent {file}'", "", 2, "cannot run ./absent"),
         ("'false {file}'", "", 1, "false ended with"),
     ] {
         let desk = desk(command);
-        submit(&desk, &format!("a.sh --yes {line}"), "")
-            .exits(status)
-            .says(fault);
+        submit(&desk, &format!("a.sh --yes {line}"), "").exits(status).says(fault);
         assert!(!desk.path("arguments").exists());
     }
 }

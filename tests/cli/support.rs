@@ -17,10 +17,7 @@ pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
 
 /// Whether these programs are installed. If not, the test is skipped in plain sight, or fails in CI.
 pub fn have(programs: &[&str]) -> bool {
-    let Some(missing) = programs
-        .iter()
-        .find(|program| which::which(program).is_err())
-    else {
+    let Some(missing) = programs.iter().find(|program| which::which(program).is_err()) else {
         return true;
     };
     skip(&format!("{missing} is not installed"));
@@ -28,10 +25,7 @@ pub fn have(programs: &[&str]) -> bool {
 }
 
 pub fn skip(reason: &str) {
-    assert!(
-        std::env::var_os("CI").is_none(),
-        "CI skips nothing, but {reason}"
-    );
+    assert!(std::env::var_os("CI").is_none(), "CI skips nothing, but {reason}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // The test harness hides what `eprintln!` prints.
     std::io::Write::write_all(
@@ -65,11 +59,7 @@ impl Desk {
         }
         // Shared among the tests, so that each compiler is located only once.
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-        Self {
-            outer,
-            root: base.join("desk"),
-            cache,
-        }
+        Self { outer, root: base.join("desk"), cache }
     }
 
     /// With `sum`, an executable solution, and its cases `tests/1` to `tests/3`.
@@ -80,10 +70,7 @@ impl Desk {
     }
 
     pub fn with_own_cache(self) -> Self {
-        Self {
-            cache: self.outer.path().join("cache"),
-            ..self
-        }
+        Self { cache: self.outer.path().join("cache"), ..self }
     }
 
     /// Where `judge` makes its scratch folders.
@@ -113,18 +100,13 @@ impl Desk {
     }
 
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.write(format!("{name}.in"), input)
-            .write(format!("{name}.ans"), answer)
+        self.write(format!("{name}.in"), input).write(format!("{name}.ans"), answer)
     }
 
     /// Cases from `1` to `count`, where case n asks for n + 10.
     pub fn sums(&self, folder: &str, count: usize) -> &Self {
         (1..=count).fold(self, |desk, n| {
-            desk.case(
-                &format!("{folder}/{n}"),
-                format!("{n} 10\n"),
-                format!("{}\n", n + 10),
-            )
+            desk.case(&format!("{folder}/{n}"), format!("{n} 10\n"), format!("{}\n", n + 10))
         })
     }
 
@@ -135,10 +117,7 @@ impl Desk {
         command
             .env("XDG_CACHE_HOME", &self.cache)
             .env("XDG_CONFIG_HOME", self.outer.path().join("config"));
-        command
-            .env("TMPDIR", self.temporary())
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("NO_COLOR");
+        command.env("TMPDIR", self.temporary()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
 
@@ -152,9 +131,7 @@ impl Desk {
     pub fn finish(&self, command: &mut Command) -> Ran {
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| {
-            String::from_utf8(bytes)
-                .unwrap()
-                .replace(self.root.to_str().unwrap(), "[DESK]")
+            String::from_utf8(bytes).unwrap().replace(self.root.to_str().unwrap(), "[DESK]")
         };
         Ran {
             status: output.status.code().unwrap_or(-1),
@@ -172,11 +149,7 @@ impl Desk {
     pub fn run(&self, line: &str) -> Ran {
         let report = self.outer.path().join("report.json");
         _ = fs::remove_file(&report);
-        let ran = self.finish(
-            self.command(&format!("run {line}"))
-                .arg("--json")
-                .arg(&report),
-        );
+        let ran = self.finish(self.command(&format!("run {line}")).arg("--json").arg(&report));
         Ran {
             json: fs::read(report)
                 .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap()),
@@ -205,21 +178,13 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.all().contains(text),
-            "{text:?} is not in:\n{}",
-            self.all()
-        );
+        assert!(self.all().contains(text), "{text:?} is not in:\n{}", self.all());
         self
     }
 
     #[track_caller]
     pub fn omits(self, text: &str) -> Self {
-        assert!(
-            !self.all().contains(text),
-            "{text:?} is in:\n{}",
-            self.all()
-        );
+        assert!(!self.all().contains(text), "{text:?} is in:\n{}", self.all());
         self
     }
 
@@ -227,11 +192,7 @@ impl Ran {
     pub fn column(&self, field: &str) -> String {
         let results = self.json["results"].as_array().into_iter().flatten();
         results
-            .map(|result| {
-                result[field]
-                    .as_str()
-                    .map_or(result[field].to_string(), str::to_owned)
-            })
+            .map(|result| result[field].as_str().map_or(result[field].to_string(), str::to_owned))
             .collect::<Vec<_>>()
             .join(" ")
     }
@@ -266,10 +227,7 @@ impl Ran {
             (format!(r"(after|used|run \() ?{TIME}"), "$1 [TIME]"),
         ];
         measured.iter().fold(self.all(), |text, (pattern, mask)| {
-            regex::Regex::new(pattern)
-                .unwrap()
-                .replace_all(&text, *mask)
-                .into_owned()
+            regex::Regex::new(pattern).unwrap().replace_all(&text, *mask).into_owned()
         })
     }
 }
@@ -298,11 +256,7 @@ pub fn fixture(name: &str) -> PathBuf {
 
 /// Whether the process whose id is in this file is still there.
 pub fn is_running(pid_file: &Path) -> bool {
-    let pid = fs::read_to_string(pid_file)
-        .unwrap()
-        .trim()
-        .parse()
-        .unwrap();
+    let pid = fs::read_to_string(pid_file).unwrap().trim().parse().unwrap();
     rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid).unwrap()).is_ok()
 }
 
@@ -320,13 +274,7 @@ impl Desk {
     /// Starts `judge` with its output going to the hidden file `.log`.
     pub fn start(&self, line: &str) -> Background {
         let log = fs::File::create(self.path(".log")).unwrap();
-        Background(
-            self.command(line)
-                .stdout(log.try_clone().unwrap())
-                .stderr(log)
-                .spawn()
-                .unwrap(),
-        )
+        Background(self.command(line).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
     }
 
     /// Waits until what [`Self::start`] started has said `text` this often.
@@ -345,18 +293,11 @@ impl Desk {
             .filter(|entry| !entry.file_type().is_dir())
         {
             let (inside, options) = (
-                entry
-                    .path()
-                    .strip_prefix(&self.root)
-                    .unwrap()
-                    .to_str()
-                    .unwrap(),
+                entry.path().strip_prefix(&self.root).unwrap().to_str().unwrap(),
                 zip::write::SimpleFileOptions::default(),
             );
             if let Ok(target) = fs::read_link(entry.path()) {
-                archive
-                    .add_symlink(inside, target.to_str().unwrap(), options)
-                    .unwrap();
+                archive.add_symlink(inside, target.to_str().unwrap(), options).unwrap();
             } else {
                 archive.start_file(inside, options).unwrap();
                 std::io::copy(&mut fs::File::open(entry.path()).unwrap(), &mut archive).unwrap();

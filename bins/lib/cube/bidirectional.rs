@@ -38,9 +38,7 @@ impl Path {
 
     fn moves(self) -> Vec<Move> {
         let steps = (0..self.0.ilog2() / 5).rev();
-        steps
-            .map(|step| Move((self.0 >> (5 * step)) as u8 & 31))
-            .collect()
+        steps.map(|step| Move((self.0 >> (5 * step)) as u8 & 31)).collect()
     }
 }
 
@@ -114,26 +112,17 @@ impl Stored {
                 prefetch(&stored.filter, bit / 8);
                 prefetch(&stored.slots, bit / 16 * 8);
             }
-            batch
-                .iter()
-                .for_each(|&(hash, path)| stored.insert(hash, path));
+            batch.iter().for_each(|&(hash, path)| stored.insert(hash, path));
             true
         };
-        dispatch(Level {
-            cube: Cube::SOLVED,
-            path: Path::EMPTY,
-            depth,
-            visit,
-        });
+        dispatch(Level { cube: Cube::SOLVED, path: Path::EMPTY, depth, visit });
         Ok(stored)
     }
 
     /// The contents of the slots from the one that `hash` selects up to the next empty one.
     fn run_of(&self, hash: u64) -> impl Iterator<Item = u64> + '_ {
         let (before, rest) = self.slots.split_at((hash >> self.shift) as usize / 16 * 8);
-        words(rest)
-            .chain(words(before))
-            .take_while(|&slot| slot != 0)
+        words(rest).chain(words(before)).take_while(|&slot| slot != 0)
     }
 
     fn insert(&mut self, hash: u64, path: Path) {
@@ -147,14 +136,10 @@ impl Stored {
     fn meet(&self, cube: &Cube, batch: &[(u64, Path)]) -> Option<Vec<Move>> {
         let filter = &*self.filter;
         let bit = |hash: u64| (hash >> self.shift) as usize;
-        batch
-            .iter()
-            .for_each(|&(hash, _)| prefetch(filter, bit(hash) / 8));
+        batch.iter().for_each(|&(hash, _)| prefetch(filter, bit(hash) / 8));
         let passes = |&&(hash, _): &&(u64, Path)| filter[bit(hash) / 8] >> (bit(hash) % 8) & 1 == 1;
         let likely: Vec<_> = batch.iter().filter(passes).collect();
-        likely
-            .iter()
-            .for_each(|&&(hash, _)| prefetch(&self.slots, bit(hash) / 16 * 8));
+        likely.iter().for_each(|&&(hash, _)| prefetch(&self.slots, bit(hash) / 16 * 8));
         likely.into_iter().find_map(|&(hash, path)| {
             self.run_of(hash)
                 .filter(|slot| slot >> 32 == hash & 0xFFFF_FFFF)
@@ -171,10 +156,7 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(threads: usize) -> Self {
-        Self {
-            levels: Vec::new(),
-            threads,
-        }
+        Self { levels: Vec::new(), threads }
     }
 
     /// A shortest solution, unless it is longer than `MAX_MOVES`.
@@ -202,12 +184,7 @@ impl Solver {
                 }
                 solution.get().is_none()
             };
-            dispatch(Level {
-                cube: start,
-                path,
-                depth,
-                visit,
-            });
+            dispatch(Level { cube: start, path, depth, visit });
         };
         if depth < 4 {
             walk(*cube, Path::EMPTY, depth);
@@ -234,12 +211,7 @@ mod tests {
                 seen.extend(batch.iter().map(|&(hash, _)| hash));
                 true
             });
-            dispatch(Level {
-                cube: Cube::SOLVED,
-                path,
-                depth,
-                visit,
-            });
+            dispatch(Level { cube: Cube::SOLVED, path, depth, visit });
             seen.sort_unstable();
             seen.dedup();
             assert_eq!(seen.len() - before, count);

@@ -28,8 +28,7 @@ impl Arguments {
     ) -> Result<Option<Self>, Failure> {
         let misuse = |fault: String| Failure::Invalid(format!("{fault}; see --help"));
         let mut words = std::env::args_os().skip(1).map(|word| {
-            word.into_string()
-                .map_err(|word| misuse(format!("{word:?} is not Unicode")))
+            word.into_string().map_err(|word| misuse(format!("{word:?} is not Unicode")))
         });
         let mut given = Vec::new();
         while let Some(word) = words.next().transpose()? {
@@ -45,10 +44,7 @@ impl Arguments {
             let value = match (option, attached) {
                 (Some([name, "", _]), "") => (*name, String::new()),
                 (None | Some([_, "", _]), _) => {
-                    return Err(misuse(format!(
-                        "unknown argument {}",
-                        quote(word.as_bytes())
-                    )))
+                    return Err(misuse(format!("unknown argument {}", quote(word.as_bytes()))))
                 }
                 (Some([name, placeholder, _]), "") => match words.next().transpose()? {
                     Some(value) if !value.is_empty() && !value.starts_with("--") => (*name, value),
@@ -142,15 +138,8 @@ pub fn for_each_batch(
     loop {
         let mut batch = Vec::new();
         let more = read_batch(&mut input, &mut batch);
-        let cubes: Vec<Cube> = batch
-            .iter()
-            .flat_map(|(_, puzzle)| puzzle)
-            .copied()
-            .collect();
-        let mut answers = Answers {
-            waiting: &batch,
-            output,
-        };
+        let cubes: Vec<Cube> = batch.iter().flat_map(|(_, puzzle)| puzzle).copied().collect();
+        let mut answers = Answers { waiting: &batch, output };
         answers.pass_unsolvable()?;
         if !cubes.is_empty() {
             solve(&cubes, &mut answers)?;

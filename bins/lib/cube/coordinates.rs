@@ -40,10 +40,7 @@ pub fn slice_slots(cube: &Cube) -> usize {
 
 /// Every way to choose four of `count` slots, as bits. The choice of the last four comes first.
 pub fn choices_of_four(count: usize) -> Vec<usize> {
-    (0..1usize << count)
-        .rev()
-        .filter(|bits| bits.count_ones() == 4)
-        .collect()
+    (0..1usize << count).rev().filter(|bits| bits.count_ones() == 4).collect()
 }
 
 /// Moves the last four of the pieces in `slots` to the `chosen` ones, keeping all orders.
@@ -65,10 +62,7 @@ pub fn tabulate<const N: usize, T: Copy + Default>(
 ) -> Vec<[T; N]> {
     let mut table = vec![[T::default(); N]; count];
     for (value, images) in table.iter_mut().enumerate() {
-        images
-            .iter_mut()
-            .enumerate()
-            .for_each(|(way, slot)| *slot = image(value, way));
+        images.iter_mut().enumerate().for_each(|(way, slot)| *slot = image(value, way));
     }
     table
 }

@@ -22,11 +22,7 @@ pub type Puzzle = Result<Cube, String>;
 /// facelets if those show a real cube, or if it has their look: long words, no amounts, and a
 /// letter twice running. A mistyped facelet string is thus never solved as a scramble.
 pub fn read(line: &str) -> Result<Puzzle, String> {
-    let symbols: Vec<char> = line
-        .split_whitespace()
-        .flat_map(str::chars)
-        .take(99)
-        .collect();
+    let symbols: Vec<char> = line.split_whitespace().flat_map(str::chars).take(99).collect();
     let painted = read_facelets(&symbols);
     if matches!(painted, Ok(Ok(_))) {
         return painted;
@@ -57,10 +53,9 @@ fn read_facelets(symbols: &[char]) -> Result<Puzzle, String> {
     }
     let colour = |(at, symbol): (usize, &char)| match centres.iter().position(|c| c == symbol) {
         Some(face) => Ok(face as Face),
-        None => Err(format!(
-            "facelet {} is {symbol:?}, which no centre is; use six colours",
-            at + 1
-        )),
+        None => {
+            Err(format!("facelet {} is {symbol:?}, which no centre is; use six colours", at + 1))
+        }
     };
     let colours: Result<Vec<Face>, String> = symbols.iter().enumerate().map(colour).collect();
     Ok(facelets::recognise(&colours?))
@@ -92,10 +87,7 @@ struct Step {
 type Text<'a> = Peekable<Chars<'a>>;
 
 fn backwards(steps: &[Step]) -> Vec<Step> {
-    let undo = |&step: &Step| Step {
-        turn: step.turn.inverse(),
-        ..step
-    };
+    let undo = |&step: &Step| Step { turn: step.turn.inverse(), ..step };
     steps.iter().rev().map(undo).collect()
 }
 
@@ -152,10 +144,7 @@ fn amount(text: &mut Text) -> (usize, bool) {
 
 /// A clockwise quarter turn of the layers that `letter` names.
 fn layers(letter: char, text: &mut Text) -> Result<Vec<Step>, String> {
-    let step = |face, quarters, whole_cube| Step {
-        turn: Move::new(face, quarters),
-        whole_cube,
-    };
+    let step = |face, quarters, whole_cube| Step { turn: Move::new(face, quarters), whole_cube };
     let upper = letter.to_ascii_uppercase();
     if let Some(face) = FACE_LETTERS.find(upper).map(|face| face as Face) {
         let wide = text.next_if(|&mark| mark == 'w' || mark == 'W').is_some();

@@ -92,9 +92,7 @@ impl Cube {
     /// This position after `moves`.
     pub fn after(self, moves: &[Move]) -> Self {
         let turns = Self::turns();
-        moves
-            .iter()
-            .fold(self, |cube, turn| cube * turns[turn.index()])
+        moves.iter().fold(self, |cube, turn| cube * turns[turn.index()])
     }
 
     pub fn inverse(&self) -> Self {
@@ -110,9 +108,7 @@ impl Cube {
         let total = |slots: Range<usize>| slots.map(|slot| self.orientation(slot)).sum::<u8>();
         let inversions = |slot: usize| {
             let earlier = slot & 16..slot;
-            earlier
-                .filter(|&at| self.piece(at) > self.piece(slot))
-                .count()
+            earlier.filter(|&at| self.piece(at) > self.piece(slot)).count()
         };
         if total(CORNERS) % 3 != 0 {
             Some("a twisted corner")

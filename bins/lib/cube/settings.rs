@@ -6,16 +6,9 @@ use super::command::Arguments;
 use crate::io::Failure;
 
 pub const THREADS: [&str; 3] = ["--threads", "N", "Search on N threads (default 1)"];
-pub const TABLES: [&str; 3] = [
-    "--tables",
-    "DIR",
-    "Build larger tables once, and keep them in DIR",
-];
-pub const TABLE_SIZE: [&str; 3] = [
-    "--table-size",
-    "SIZE",
-    "Memory for tables, such as 400MiB or 4GiB",
-];
+pub const TABLES: [&str; 3] = ["--tables", "DIR", "Build larger tables once, and keep them in DIR"];
+pub const TABLE_SIZE: [&str; 3] =
+    ["--table-size", "SIZE", "Memory for tables, such as 400MiB or 4GiB"];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -42,9 +35,7 @@ impl Settings {
 /// The fault of a `--table-size` below the `needed` bytes.
 pub fn too_small(needed: usize) -> Failure {
     let mebibytes = needed.div_ceil(1 << 20);
-    Failure::Invalid(format!(
-        "--table-size is too small; give at least {mebibytes}MiB"
-    ))
+    Failure::Invalid(format!("--table-size is too small; give at least {mebibytes}MiB"))
 }
 
 /// Units are binary however they are spelled, and a bare number is MiB.

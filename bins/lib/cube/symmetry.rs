@@ -40,11 +40,7 @@ impl Symmetry {
             destinations[slot] = destination(slot, &faces);
         }
         let mirrored = (number & 15).count_ones() % 2 == 1;
-        Self {
-            faces,
-            mirrored,
-            destinations,
-        }
+        Self { faces, mirrored, destinations }
     }
 
     /// The position that the image of `cube`'s scramble makes. It is just as far from solved.
@@ -54,11 +50,7 @@ impl Symmetry {
         for slot in EDGES.chain(CORNERS) {
             let (to, slot_side) = self.destinations[slot];
             let (piece, piece_side) = self.destinations[cube.piece(slot)];
-            image.set(
-                to,
-                piece,
-                6 + slot_side - piece_side + sense * cube.orientation(slot),
-            );
+            image.set(to, piece, 6 + slot_side - piece_side + sense * cube.orientation(slot));
         }
         image
     }
@@ -95,9 +87,6 @@ impl Classes {
                 representatives.push(value);
             }
         }
-        Self {
-            representatives,
-            members,
-        }
+        Self { representatives, members }
     }
 }

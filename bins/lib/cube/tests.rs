@@ -20,10 +20,7 @@ fn sequences_have_their_known_orders() {
     for (text, order) in [("R U", 105), ("R U R' U'", 6), ("R U2 D' B D'", 1260)] {
         let step = cube(text);
         let mut powers = std::iter::successors(Some(step), |&power| Some(power * step));
-        assert_eq!(
-            powers.position(|power| power == Cube::SOLVED),
-            Some(order - 1)
-        );
+        assert_eq!(powers.position(|power| power == Cube::SOLVED), Some(order - 1));
     }
 }
 
@@ -38,11 +35,7 @@ fn inverses_facelets_and_simplifying_agree_with_the_moves() {
     for seed in 0..500 {
         let moves = random_moves(&mut Rng::new(seed), 30);
         let state = Cube::SOLVED.after(&moves);
-        assert_eq!(
-            state.inverse(),
-            Cube::SOLVED.after(&undo(&moves)),
-            "seed {seed}"
-        );
+        assert_eq!(state.inverse(), Cube::SOLVED.after(&undo(&moves)), "seed {seed}");
         assert_eq!(recognise(&paint(&state)), Ok(state), "seed {seed}");
         assert_eq!(cube(&spell(&simplify(moves))), state, "seed {seed}");
     }
@@ -66,10 +59,7 @@ fn every_spelling_means_its_face_turns() {
 
 #[test]
 fn facelets_may_be_any_symbols_and_spaced() {
-    let colours = SUPERFLIP
-        .replace('U', "⬜")
-        .replace('R', "0")
-        .replace('F', "g");
+    let colours = SUPERFLIP.replace('U', "⬜").replace('R', "0").replace('F', "g");
     let spaced: String = SUPERFLIP.chars().flat_map(|symbol| [symbol, ' ']).collect();
     for line in [colours, spaced, SUPERFLIP.to_lowercase()] {
         assert_eq!(cube(&line), cube(SUPERFLIP), "{line}");
@@ -86,12 +76,8 @@ fn scrambles_of_54_symbols_stay_scrambles() {
 #[test]
 fn mistyped_facelets_are_never_taken_for_moves() {
     assert!(read(&SOLVED[1..]).unwrap_err().starts_with("53 facelets"));
-    assert!(read(&SOLVED.replacen('U', "X", 1))
-        .unwrap_err()
-        .starts_with("facelet 1 "));
-    assert!(read(&SOLVED.replace('R', "U"))
-        .unwrap_err()
-        .contains("centres"));
+    assert!(read(&SOLVED.replacen('U', "X", 1)).unwrap_err().starts_with("facelet 1 "));
+    assert!(read(&SOLVED.replace('R', "U")).unwrap_err().contains("centres"));
     assert!(read(&SOLVED.replacen('U', "D", 1)).unwrap().is_err());
 }
 
@@ -111,11 +97,7 @@ fn each_impossible_cube_has_its_reason() {
 
 #[test]
 fn endless_scrambles_are_refused() {
-    for text in [
-        "(".repeat(99_999),
-        "((R U)9999)9999".into(),
-        format!("[{}]", "R,".repeat(99)),
-    ] {
+    for text in ["(".repeat(99_999), "((R U)9999)9999".into(), format!("[{}]", "R,".repeat(99))] {
         assert!(read(&text).is_err());
     }
     assert_eq!(cube("()99999999999999999999999"), Cube::SOLVED);

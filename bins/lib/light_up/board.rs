@@ -21,11 +21,7 @@ pub struct Board {
 impl Board {
     /// A board without walls.
     pub fn empty(rows: usize, columns: usize) -> Self {
-        Self {
-            rows,
-            columns,
-            squares: vec![Square::Empty; rows * columns],
-        }
+        Self { rows, columns, squares: vec![Square::Empty; rows * columns] }
     }
 
     /// The places that share a side with `place`.

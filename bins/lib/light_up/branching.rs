@@ -29,10 +29,7 @@ pub struct Gains {
 
 impl Gains {
     pub fn new(lp: &Relaxation) -> Self {
-        Self {
-            seen: vec![[(0.0, 0.0); 2]; lp.vars.len()],
-            by_trial: false,
-        }
+        Self { seen: vec![[(0.0, 0.0); 2]; lp.vars.len()], by_trial: false }
     }
 
     pub fn record(&mut self, index: usize, value: bool, from: f64, gain: f64) {

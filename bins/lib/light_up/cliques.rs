@@ -72,9 +72,8 @@ pub fn separate(state: &mut State, vars: &[Var], values: &[f64]) -> Vec<Row> {
 
 /// The row that lets at most `count` of these values of the program's variables hold.
 fn at_most(count: i32, facts: impl Iterator<Item = (usize, bool)>) -> Row {
-    let mut terms: Vec<_> = facts
-        .map(|(index, value)| (index, if value { -1 } else { 1 }))
-        .collect();
+    let mut terms: Vec<_> =
+        facts.map(|(index, value)| (index, if value { -1 } else { 1 })).collect();
     terms.sort_unstable();
     let negated = terms.iter().filter(|term| term.1 > 0).count();
     Row::at_least(terms, negated as i32 - count)

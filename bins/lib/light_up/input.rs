@@ -80,11 +80,7 @@ impl<R: Read> Reader<R> {
             "the end of input".into()
         };
         let (low, high) = range.into_inner();
-        let allowed = if low < high {
-            format!(", from {low} to {high}")
-        } else {
-            String::new()
-        };
+        let allowed = if low < high { format!(", from {low} to {high}") } else { String::new() };
         let fault = format!("expected {name}{allowed}, but found {found}");
         Err(Failure::at(self.lines.number(), fault))
     }

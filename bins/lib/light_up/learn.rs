@@ -36,10 +36,7 @@ pub fn any_solution(state: &mut State, part: &Part, wishes: &[Var], deadline: De
         taken: Vec::new(),
     };
     let outcome = match learner.search(deadline) {
-        Some(true) => Outcome {
-            lower: 0,
-            lamps: Some(part.lamps(state)),
-        },
+        Some(true) => Outcome { lower: 0, lamps: Some(part.lamps(state)) },
         Some(false) => Outcome::at_least(UNSOLVABLE),
         None => Outcome::at_least(0),
     };
@@ -84,8 +81,7 @@ impl Learner<'_, '_> {
                     .filter(|fact| self.state.value(fact.0) != Some(fact.1));
                 if let (last, None) = (open.next(), open.next()) {
                     let (var, value) = *last.unwrap_or(&fact);
-                    self.state
-                        .imply((var, !value), Cause::Nogood(index as u32))?;
+                    self.state.imply((var, !value), Cause::Nogood(index as u32))?;
                 }
             }
         }
@@ -109,16 +105,12 @@ impl Learner<'_, '_> {
             Cause::Var(var) => add(var as usize),
             Cause::Segment(seg) => {
                 add(seg as usize);
-                model.cells_of[seg as usize]
-                    .iter()
-                    .for_each(|&cell| add(cell));
+                model.cells_of[seg as usize].iter().for_each(|&cell| add(cell));
             }
-            Cause::Clue(clue) => model.clue_cells[clue as usize]
-                .iter()
-                .for_each(|&cell| add(cell)),
-            Cause::Nogood(index) => self.nogoods[index as usize]
-                .iter()
-                .for_each(|fact| add(fact.0)),
+            Cause::Clue(clue) => model.clue_cells[clue as usize].iter().for_each(|&cell| add(cell)),
+            Cause::Nogood(index) => {
+                self.nogoods[index as usize].iter().for_each(|fact| add(fact.0))
+            }
         }
     }
 
@@ -150,18 +142,14 @@ impl Learner<'_, '_> {
         // Earlier choices elsewhere on the board are repeated, so that they are not solved anew.
         while let Some(&(fact, _)) = self.taken.last().filter(|taken| taken.1 >= self.told) {
             self.taken.pop();
-            self.agenda
-                .push((fact.0, self.state.value(fact.0).unwrap_or(fact.1)));
+            self.agenda.push((fact.0, self.state.value(fact.0).unwrap_or(fact.1)));
         }
         self.state.undo(self.told);
-        let nogood: Vec<Fact> = std::iter::once(culprit)
-            .chain(facts.into_values().rev())
-            .collect();
+        let nogood: Vec<Fact> = std::iter::once(culprit).chain(facts.into_values().rev()).collect();
         involved.extend(&nogood);
         let mut moved: Vec<Var> = involved.iter().map(|fact| fact.0).collect();
         moved.sort_unstable();
-        self.agenda
-            .retain(|fact| moved.binary_search(&fact.0).is_err());
+        self.agenda.retain(|fact| moved.binary_search(&fact.0).is_err());
         self.agenda.extend(involved.iter().rev());
 
         let index = self.nogoods.len();

@@ -73,10 +73,7 @@ fn solve_with(board: &Board, methods: Methods, deadline: Deadline) -> Answer {
         Solver::new(state, methods, deadline).minimize(&cells, UNSOLVABLE, true);
     let best: Option<Vec<usize>> =
         lamps.map(|lamps| lamps.iter().map(|&cell| model.places[cell]).collect());
-    assert!(
-        best.iter().all(|lamps| board.is_solved_by(lamps)),
-        "the lamps found break a rule"
-    );
+    assert!(best.iter().all(|lamps| board.is_solved_by(lamps)), "the lamps found break a rule");
     match best {
         Some(lamps) if lamps.len() == lower => Answer::Minimum(lamps),
         None if lower > cells.len() => Answer::NoSolution,
@@ -94,11 +91,7 @@ struct Methods {
 }
 
 impl Methods {
-    const ALL: Self = Self {
-        small_nodes: 2000,
-        probing: true,
-        learning: true,
-    };
+    const ALL: Self = Self { small_nodes: 2000, probing: true, learning: true };
 }
 
 #[derive(Clone, Copy)]
@@ -120,10 +113,7 @@ struct Outcome {
 
 impl Outcome {
     fn optimal(lamps: Vec<Var>) -> Self {
-        Self {
-            lower: lamps.len(),
-            lamps: Some(lamps),
-        }
+        Self { lower: lamps.len(), lamps: Some(lamps) }
     }
 
     fn at_least(lower: usize) -> Self {

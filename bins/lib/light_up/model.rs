@@ -57,12 +57,7 @@ impl Model {
         let (mut clue_cells, mut clue_numbers) = (Lists::default(), Vec::new());
         for (place, &square) in board.squares.iter().enumerate() {
             if let Square::Wall(Some(number)) = square {
-                clue_cells.push(
-                    board
-                        .beside(place)
-                        .filter(is_empty)
-                        .map(|side| cell_at[side]),
-                );
+                clue_cells.push(board.beside(place).filter(is_empty).map(|side| cell_at[side]));
                 clue_numbers.push(usize::from(number));
             }
         }

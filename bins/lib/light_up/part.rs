@@ -51,9 +51,7 @@ pub fn split(state: &State, cells: &[Var], seen: &mut [bool]) -> Vec<Part> {
                 model.segs_of[var].into_iter().for_each(&mut visit);
                 for &clue in &model.clues_of[var] {
                     part.clues.push(clue);
-                    state
-                        .having(None, &model.clue_cells[clue])
-                        .for_each(&mut visit);
+                    state.having(None, &model.clue_cells[clue]).for_each(&mut visit);
                 }
                 continue;
             }
@@ -73,10 +71,7 @@ pub fn split(state: &State, cells: &[Var], seen: &mut [bool]) -> Vec<Part> {
         part.clues.dedup();
         parts.push(part);
     }
-    parts
-        .iter()
-        .flat_map(Part::vars)
-        .for_each(|var| seen[var] = false);
+    parts.iter().flat_map(Part::vars).for_each(|var| seen[var] = false);
     parts.sort_by_key(|part| part.cells.len());
     parts
 }

@@ -47,12 +47,8 @@ pub fn by_count(state: &mut State, part: &Part, cutoff: usize) -> bool {
     let used = by_axis(state, state.having(Some(true), &part.segs));
     let mut needed = Vec::new();
     for seg in state.having(None, &part.segs) {
-        let crossings = model.cells_of[seg]
-            .iter()
-            .map(|&cell| model.crossing(seg, cell));
-        let more = crossings
-            .filter(|&crossing| state.is_free(crossing))
-            .count();
+        let crossings = model.cells_of[seg].iter().map(|&cell| model.crossing(seg, cell));
+        let more = crossings.filter(|&crossing| state.is_free(crossing)).count();
         if used[1 - model.axis(seg)] + more >= cutoff {
             needed.push((seg, true));
         }

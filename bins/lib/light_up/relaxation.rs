@@ -25,27 +25,16 @@ impl Relaxation {
         let model = state.model;
         let vars: Vec<Var> = part.vars().filter(|&var| state.is_free(var)).collect();
         let term = |var, factor| (vars.partition_point(|&other| other < var), factor);
-        let lamps_in = |cells| {
-            state
-                .having(None, cells)
-                .map(|cell| term(cell, 1))
-                .collect::<Vec<_>>()
-        };
-        let exactly = |terms, number| Row {
-            terms,
-            lower: number,
-            upper: number,
-        };
+        let lamps_in =
+            |cells| state.having(None, cells).map(|cell| term(cell, 1)).collect::<Vec<_>>();
+        let exactly = |terms, number| Row { terms, lower: number, upper: number };
         let mut rows = Vec::new();
         for &seg in &part.segs {
             let mut terms = lamps_in(&model.cells_of[seg]);
             terms.extend(state.is_free(seg).then(|| term(seg, -1)));
             rows.push(exactly(terms, i32::from(!state.is_free(seg))));
         }
-        for row in state
-            .having(None, &part.segs)
-            .filter(|&seg| model.axis(seg) == 0)
-        {
+        for row in state.having(None, &part.segs).filter(|&seg| model.axis(seg) == 0) {
             for &cell in &model.cells_of[row] {
                 let column = model.crossing(row, cell);
                 if state.is_free(column) {
@@ -56,27 +45,15 @@ impl Relaxation {
             }
         }
         for &clue in &part.clues {
-            rows.push(exactly(
-                lamps_in(&model.clue_cells[clue]),
-                state.missing(clue) as i32,
-            ));
+            rows.push(exactly(lamps_in(&model.clue_cells[clue]), state.missing(clue) as i32));
         }
-        let costs = vars
-            .iter()
-            .map(|&var| i32::from(model.is_cell(var)))
-            .collect();
-        Self {
-            vars,
-            rules: rows.len(),
-            simplex: Simplex::new(costs, rows),
-        }
+        let costs = vars.iter().map(|&var| i32::from(model.is_cell(var))).collect();
+        Self { vars, rules: rows.len(), simplex: Simplex::new(costs, rows) }
     }
 
     fn follow(&mut self, state: &State) {
         for (bounds, &var) in self.simplex.bounds.iter_mut().zip(&self.vars) {
-            *bounds = state
-                .value(var)
-                .map_or([0.0, 1.0], |value| [f64::from(u8::from(value)); 2]);
+            *bounds = state.value(var).map_or([0.0, 1.0], |value| [f64::from(u8::from(value)); 2]);
         }
     }
 
@@ -111,13 +88,12 @@ impl Relaxation {
     /// that no solution there has under `cutoff` lamps.
     pub fn estimate(&mut self, state: &State, cutoff: usize, pivots: usize) -> Option<f64> {
         self.follow(state);
-        self.simplex
-            .preview(Self::limit(cutoff), pivots, |simplex, status| {
-                if matches!(status, Status::Infeasible | Status::AboveLimit) {
-                    Proof::new(simplex, status).filter(|proof| proof.lower() < cutoff)?;
-                }
-                Some(simplex.objective())
-            })
+        self.simplex.preview(Self::limit(cutoff), pivots, |simplex, status| {
+            if matches!(status, Status::Infeasible | Status::AboveLimit) {
+                Proof::new(simplex, status).filter(|proof| proof.lower() < cutoff)?;
+            }
+            Some(simplex.objective())
+        })
     }
 
     /// Swaps the cuts that no longer bind for some that the present solution violates, if any.

@@ -28,16 +28,9 @@ pub fn minimize(state: &State, part: &Part, cutoff: usize, nodes: usize) -> Opti
     }
     let model = state.model;
     let set = |cells: &[Var]| -> Cells {
-        state
-            .having(None, cells)
-            .map(|cell| 1 << part.index(cell))
-            .sum()
+        state.having(None, cells).map(|cell| 1 << part.index(cell)).sum()
     };
-    let sets: Vec<Cells> = part
-        .segs
-        .iter()
-        .map(|&seg| set(&model.cells_of[seg]))
-        .collect();
+    let sets: Vec<Cells> = part.segs.iter().map(|&seg| set(&model.cells_of[seg])).collect();
     let set_of = |seg| sets[part.segs.partition_point(|&other| other < seg)];
 
     let mut needs = Vec::with_capacity(256);
@@ -45,22 +38,15 @@ pub fn minimize(state: &State, part: &Part, cutoff: usize, nodes: usize) -> Opti
         if !state.is_free(seg) {
             needs.push(cells);
         } else if model.axis(seg) == 0 {
-            let crossings = model.cells_of[seg]
-                .iter()
-                .map(|&cell| model.crossing(seg, cell));
+            let crossings = model.cells_of[seg].iter().map(|&cell| model.crossing(seg, cell));
             needs.extend(
-                crossings
-                    .filter(|&other| state.is_free(other))
-                    .map(|other| cells | set_of(other)),
+                crossings.filter(|&other| state.is_free(other)).map(|other| cells | set_of(other)),
             );
         }
     }
     needs.sort_unstable_by_key(|need| need.count_ones());
-    let rivals = |&cell: &Var| {
-        model.segs_of[cell]
-            .into_iter()
-            .fold(0, |all, one| all | set_of(one))
-    };
+    let rivals =
+        |&cell: &Var| model.segs_of[cell].into_iter().fold(0, |all, one| all | set_of(one));
     let clue = |&clue: &usize| (set(&model.clue_cells[clue]), state.missing(clue) as u32);
     let mut search = Search {
         rivals: part.cells.iter().map(rivals).collect(),

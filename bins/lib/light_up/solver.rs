@@ -16,14 +16,7 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(state: State<'a>, methods: Methods, deadline: Deadline) -> Self {
         let seen = vec![false; state.model.vars()];
-        Self {
-            state,
-            deadline,
-            rng: Rng::new(0),
-            hasty: false,
-            methods,
-            seen,
-        }
+        Self { state, deadline, rng: Rng::new(0), hasty: false, methods, seen }
     }
 
     /// Seeks the fewest lamps on `cells`, those already placed included, if that is below `cutoff`.
@@ -35,9 +28,7 @@ impl<'a> Solver<'a> {
                 total.add(self.minimize_part(&part, cutoff - total.lower, probe));
             }
         }
-        total.lamps = total
-            .lamps
-            .filter(|lamps| lamps.len() < cutoff && total.lower < cutoff);
+        total.lamps = total.lamps.filter(|lamps| lamps.len() < cutoff && total.lower < cutoff);
         total
     }
 
@@ -77,10 +68,7 @@ impl<'a> Solver<'a> {
         }
         let mark = self.state.mark();
         if self.methods.probing && !probe::by_count(&mut self.state, part, cutoff) {
-            return Outcome {
-                lower: cutoff,
-                lamps,
-            };
+            return Outcome { lower: cutoff, lamps };
         }
         let by_count = probe::count_bound(&self.state, part);
         // The tree needs every cell free, so those facts stay only if they are all about segments.
@@ -89,14 +77,8 @@ impl<'a> Solver<'a> {
         }
         // The relaxation's own cutoff is kept within reach; a bound beyond it means no solution.
         let better = tree::minimize(self, part, cutoff.min(part.cells.len() + 1));
-        let lower = if better.lower > part.cells.len() {
-            cutoff
-        } else {
-            better.lower.max(by_count)
-        };
-        Outcome {
-            lower,
-            lamps: better.lamps.or(lamps),
-        }
+        let lower =
+            if better.lower > part.cells.len() { cutoff } else { better.lower.max(by_count) };
+        Outcome { lower, lamps: better.lamps.or(lamps) }
     }
 }

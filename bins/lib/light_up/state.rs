@@ -47,9 +47,7 @@ impl<'a> State<'a> {
             values: vec![None; vars],
             origins: vec![(Cause::Assumed, 0); vars],
             trail: Vec::with_capacity(vars),
-            room: (0..vars)
-                .map(|seg| model.cells_of[seg].len() as u8)
-                .collect(),
+            room: (0..vars).map(|seg| model.cells_of[seg].len() as u8).collect(),
         };
         for clue in 0..model.clue_numbers.len() {
             state.check_clue(clue).ok()?;
@@ -75,9 +73,7 @@ impl<'a> State<'a> {
         value: Option<bool>,
         vars: &'b [Var],
     ) -> impl Iterator<Item = Var> + 'b {
-        vars.iter()
-            .copied()
-            .filter(move |&var| self.values[var] == value)
+        vars.iter().copied().filter(move |&var| self.values[var] == value)
     }
 
     /// How many possible lamps share a segment with `cell`, itself counted twice.
@@ -93,9 +89,7 @@ impl<'a> State<'a> {
 
     /// What has been assigned since `mark`, oldest first.
     pub fn since(&self, mark: usize) -> impl Iterator<Item = Fact> + '_ {
-        self.trail[mark..]
-            .iter()
-            .map(|&var| (var, self.values[var] == Some(true)))
+        self.trail[mark..].iter().map(|&var| (var, self.values[var] == Some(true)))
     }
 
     /// Why an assigned variable has its value, and the mark just before it got it.
@@ -131,12 +125,7 @@ impl<'a> State<'a> {
     fn set(&mut self, (var, value): Fact, cause: Cause) -> Result<(), Conflict> {
         match self.values[var] {
             Some(old) if old == value => {}
-            Some(_) => {
-                return Err(Conflict {
-                    cause,
-                    var: Some(var),
-                })
-            }
+            Some(_) => return Err(Conflict { cause, var: Some(var) }),
             None => {
                 self.values[var] = Some(value);
                 self.origins[var] = (cause, self.trail.len() as u32);
@@ -218,8 +207,6 @@ impl<'a> State<'a> {
     /// How many more lamps `clue` needs.
     pub fn missing(&self, clue: usize) -> usize {
         self.model.clue_numbers[clue]
-            - self
-                .having(Some(true), &self.model.clue_cells[clue])
-                .count()
+            - self.having(Some(true), &self.model.clue_cells[clue]).count()
     }
 }

@@ -6,26 +6,10 @@ use crate::rng::Rng;
 
 /// Branch and cut alone, then with each other method in turn, then as shipped.
 const MIXES: [Methods; 5] = [
-    Methods {
-        small_nodes: 0,
-        probing: false,
-        learning: false,
-    },
-    Methods {
-        small_nodes: usize::MAX,
-        probing: false,
-        learning: false,
-    },
-    Methods {
-        small_nodes: 0,
-        probing: true,
-        learning: false,
-    },
-    Methods {
-        small_nodes: 0,
-        probing: false,
-        learning: true,
-    },
+    Methods { small_nodes: 0, probing: false, learning: false },
+    Methods { small_nodes: usize::MAX, probing: false, learning: false },
+    Methods { small_nodes: 0, probing: true, learning: false },
+    Methods { small_nodes: 0, probing: false, learning: true },
     Methods::ALL,
 ];
 
@@ -35,10 +19,7 @@ fn lit_from(board: &Board, place: usize) -> Vec<usize> {
     for (down, right) in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
         let (mut row, mut column) = (place / board.columns, place % board.columns);
         loop {
-            (row, column) = (
-                row.wrapping_add_signed(down),
-                column.wrapping_add_signed(right),
-            );
+            (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
             if row >= board.rows
                 || column >= board.columns
                 || board.squares[row * board.columns + column] != Square::Empty
@@ -55,16 +36,12 @@ fn lit_from(board: &Board, place: usize) -> Vec<usize> {
 fn random_board(rng: &mut Rng, sides: std::ops::Range<usize>) -> Board {
     let mut side = || sides.start + rng.below(sides.len());
     let mut board = Board::empty(side(), side());
-    let (density, numbered) = (
-        [0.05, 0.1, 0.2, 0.3][rng.below(4)],
-        [0.0, 0.2, 0.5, 1.0][rng.below(4)],
-    );
+    let (density, numbered) =
+        ([0.05, 0.1, 0.2, 0.3][rng.below(4)], [0.0, 0.2, 0.5, 1.0][rng.below(4)]);
     let mut places: Vec<usize> = (0..board.squares.len()).collect();
     rng.shuffle(&mut places);
     let (walls, cells): (Vec<usize>, Vec<usize>) = places.iter().partition(|_| rng.chance(density));
-    walls
-        .iter()
-        .for_each(|&wall| board.squares[wall] = Square::Wall(None));
+    walls.iter().for_each(|&wall| board.squares[wall] = Square::Wall(None));
     let (mut lamps, mut lit) = (Vec::new(), Vec::new());
     for cell in cells {
         if !lit.contains(&cell) {
@@ -73,10 +50,7 @@ fn random_board(rng: &mut Rng, sides: std::ops::Range<usize>) -> Board {
         }
     }
     for &wall in &walls {
-        let number = board
-            .beside(wall)
-            .filter(|side| lamps.contains(side))
-            .count() as u8;
+        let number = board.beside(wall).filter(|side| lamps.contains(side)).count() as u8;
         board.squares[wall] = Square::Wall(rng.chance(numbered).then_some(number));
     }
     if let Some(&wall) = walls.first().filter(|_| rng.below(3) == 0) {
@@ -132,12 +106,8 @@ fn every_method_agrees_with_brute_force() {
     for seed in 0..3000 {
         let board = random_board(&mut Rng::new(seed), if seed % 2 == 0 { 1..7 } else { 5..7 });
         let cells = (0..board.squares.len()).filter(|&place| board.squares[place] == Square::Empty);
-        let expected = brute_force(
-            &board,
-            &mut Vec::new(),
-            cells.map(|place| 1 << place).sum(),
-            u64::MAX,
-        );
+        let expected =
+            brute_force(&board, &mut Vec::new(), cells.map(|place| 1 << place).sum(), u64::MAX);
         unsolvable += usize::from(expected.is_none());
         for methods in MIXES {
             let answer = solve_with(&board, methods, Deadline(None));
@@ -155,14 +125,7 @@ fn the_methods_agree_on_larger_boards_however_they_are_turned() {
         for (step, methods) in MIXES.into_iter().enumerate() {
             board = moved(&board, step != 2);
             let small_nodes = methods.small_nodes.min(100_000);
-            let answer = solve_with(
-                &board,
-                Methods {
-                    small_nodes,
-                    ..methods
-                },
-                Deadline(None),
-            );
+            let answer = solve_with(&board, Methods { small_nodes, ..methods }, Deadline(None));
             assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
         }
     }
@@ -174,16 +137,12 @@ fn bounds_hold_wherever_time_runs_out() {
     for seed in 0..150 {
         let board = random_board(&mut Rng::new(seed), 12..19);
         let minimum = count(solve(&board, None));
-        match solve(
-            &board,
-            Some(std::time::Duration::from_micros(seed % 5 * seed * 10)),
-        ) {
+        match solve(&board, Some(std::time::Duration::from_micros(seed % 5 * seed * 10))) {
             Answer::Unfinished { lower, best } => {
                 unfinished += 1;
                 assert!(lower <= minimum.unwrap_or(usize::MAX), "seed {seed}");
                 assert!(
-                    best.map_or(true, |best| minimum
-                        .is_some_and(|least| least <= best.len())),
+                    best.map_or(true, |best| minimum.is_some_and(|least| least <= best.len())),
                     "seed {seed}"
                 );
             }

@@ -61,10 +61,7 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
     };
     let lower = tree.take_turns();
     tree.solver.state.undo(root);
-    Outcome {
-        lower,
-        lamps: tree.best,
-    }
+    Outcome { lower, lamps: tree.best }
 }
 
 impl Tree<'_, '_> {
@@ -79,11 +76,7 @@ impl Tree<'_, '_> {
         let (mut proven, mut turn) = (0, usize::from(self.part.cells.len() > UNCUT_CELLS));
         while let Some((lower, stalled)) = self.cut_root(turn) {
             let (basis, pivots) = (self.lp.simplex.basis(), self.lp.simplex.pivots);
-            self.stack.push(Node {
-                mark: self.root,
-                lower: lower.max(proven),
-                branch: None,
-            });
+            self.stack.push(Node { mark: self.root, lower: lower.max(proven), branch: None });
             let (hasty, growth) = (self.solver.hasty, if self.favours_cuts() { 2 } else { 5 });
             self.gains.by_trial = !hasty && (stalled || turn > 1);
             self.search(if turn == LAST_TURN {
@@ -92,11 +85,7 @@ impl Tree<'_, '_> {
                 growth * pivots + LEAST_PIVOTS
             });
 
-            proven = self
-                .stack
-                .drain(..)
-                .map(|node| node.lower)
-                .fold(self.cutoff, usize::min);
+            proven = self.stack.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
             if proven == self.cutoff || hasty || self.solver.deadline.passed() {
                 return proven;
             }
@@ -111,18 +100,12 @@ impl Tree<'_, '_> {
     /// bound, unless it reaches the cutoff, and whether the cuts have stalled.
     fn cut_root(&mut self, turn: usize) -> Option<(usize, bool)> {
         let growth = if self.favours_cuts() { 4 } else { 2 };
-        let (patience, least_gain) = if self.favours_cuts() && turn == LAST_TURN {
-            (20, 0.09)
-        } else {
-            (3, STALL)
-        };
+        let (patience, least_gain) =
+            if self.favours_cuts() && turn == LAST_TURN { (20, 0.09) } else { (3, STALL) };
         let (mut history, mut last_pivot) = (Vec::new(), None);
         let deadline = self.solver.deadline;
         loop {
-            let lower = self
-                .lp
-                .solve(&self.solver.state, self.cutoff, deadline)?
-                .lower();
+            let lower = self.lp.solve(&self.solver.state, self.cutoff, deadline)?.lower();
             let simplex = &self.lp.simplex;
             let (values, objective, pivots) =
                 (simplex.values(), simplex.objective(), simplex.pivots);
@@ -144,10 +127,7 @@ impl Tree<'_, '_> {
                 self.lp.drop_loose_cuts();
                 return Some((lower, stalled));
             }
-            if !self
-                .lp
-                .add_cuts(&mut self.solver.state, &mut self.solver.rng)
-            {
+            if !self.lp.add_cuts(&mut self.solver.state, &mut self.solver.rng) {
                 return Some((lower, true));
             }
         }
@@ -160,19 +140,13 @@ impl Tree<'_, '_> {
             return;
         };
         let (state, mark) = (&mut self.solver.state, self.root);
-        let agreed = best
-            .iter()
-            .filter(|&&cell| values[self.part.index(cell)] > 0.6);
+        let agreed = best.iter().filter(|&&cell| values[self.part.index(cell)] > 0.6);
         let agreed: Vec<Var> = agreed.copied().collect();
         if 3 * agreed.len() >= best.len()
             && agreed.into_iter().all(|cell| state.assume((cell, true)))
         {
             self.solver.hasty = true;
-            if let Some(lamps) = self
-                .solver
-                .minimize(&self.part.cells, self.cutoff, false)
-                .lamps
-            {
+            if let Some(lamps) = self.solver.minimize(&self.part.cells, self.cutoff, false).lamps {
                 self.cutoff = lamps.len();
                 self.best = Some(lamps);
             }
@@ -197,10 +171,7 @@ impl Tree<'_, '_> {
     /// Enters and bounds a node, and opens its children unless that closes it.
     fn visit(&mut self, mut node: Node) -> Option<()> {
         if let Some((index, value, ..)) = node.branch {
-            self.solver
-                .state
-                .assume((self.lp.vars[index], value))
-                .then_some(())?;
+            self.solver.state.assume((self.lp.vars[index], value)).then_some(())?;
         }
         let deadline = self.solver.deadline;
         loop {
@@ -216,30 +187,20 @@ impl Tree<'_, '_> {
             let forced =
                 free.filter_map(|(index, &var)| Some((var, proof.forced(index, self.cutoff)?)));
             let forced: Vec<Fact> = forced.collect();
-            forced
-                .into_iter()
-                .all(|fact| state.assume(fact))
-                .then_some(())?;
+            forced.into_iter().all(|fact| state.assume(fact)).then_some(())?;
 
             if self.nodes % ROUND_EVERY == 0 || !values.iter().any(is_fraction) {
                 self.round(&values)?;
             }
             (node.lower < self.cutoff).then_some(())?;
             let state = &mut self.solver.state;
-            match self
-                .gains
-                .choose(&mut self.lp, state, &values, self.cutoff, deadline)
-            {
+            match self.gains.choose(&mut self.lp, state, &values, self.cutoff, deadline) {
                 None => return self.round(&values),
                 Some(Choice::Forced(fact)) => state.assume(fact).then_some(())?,
                 Some(Choice::Branch(index, first)) => {
                     for value in [!first, first] {
                         let branch = Some((index, value, values[index], objective));
-                        self.stack.push(Node {
-                            mark: state.mark(),
-                            lower: node.lower,
-                            branch,
-                        });
+                        self.stack.push(Node { mark: state.mark(), lower: node.lower, branch });
                     }
                     return Some(());
                 }
@@ -251,11 +212,8 @@ impl Tree<'_, '_> {
     /// the best so far. None if the node has no solution.
     fn round(&mut self, values: &[f64]) -> Option<()> {
         let (state, cells) = (&mut self.solver.state, &self.part.cells);
-        let mut order: Vec<(u32, Var)> = cells
-            .iter()
-            .zip(values)
-            .map(|(&cell, value)| ((value * 1e3) as u32, cell))
-            .collect();
+        let mut order: Vec<(u32, Var)> =
+            cells.iter().zip(values).map(|(&cell, value)| ((value * 1e3) as u32, cell)).collect();
         order.retain(|&(_, cell)| state.is_free(cell));
         order.sort_by_key(|&(value, _)| value);
         let wishes: Vec<Var> = order.into_iter().map(|(_, cell)| cell).collect();

@@ -89,9 +89,7 @@ pub fn read<R: Read>(
                 _ if between_boards && is_label(word) => {}
                 _ => {
                     let found = quote(word);
-                    return Err(fault(format!(
-                        "expected a number from 1 to 9, found {found}"
-                    )));
+                    return Err(fault(format!("expected a number from 1 to 9, found {found}")));
                 }
             }
         }

@@ -88,9 +88,8 @@ impl Distances {
     pub fn moves(&self, mut board: Board) -> impl Iterator<Item = &'static str> + '_ {
         std::iter::from_fn(move || {
             let closer = Some(self.get(board)?.checked_sub(1)?);
-            let (name, cells) = MOVES
-                .into_iter()
-                .find(|&(_, cells)| self.get(board.cycled(cells)) == closer)?;
+            let (name, cells) =
+                MOVES.into_iter().find(|&(_, cells)| self.get(board.cycled(cells)) == closer)?;
             board = board.cycled(cells);
             Some(name)
         })

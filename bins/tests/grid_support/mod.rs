@@ -55,10 +55,6 @@ pub fn survives_mutations(program: &str, clean: &str) {
         }
         let ran = run(program, &[], input);
         let refused = ran.status == Some(2) && ran.stderr.starts_with("error: line ");
-        assert!(
-            ran.status == Some(0) || refused,
-            "seed {seed}: {}",
-            ran.stderr
-        );
+        assert!(ran.status == Some(0) || refused, "seed {seed}: {}", ran.stderr);
     }
 }

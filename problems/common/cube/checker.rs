@@ -39,16 +39,10 @@ pub fn read_answer(line: &str, stage_count: usize) -> Result<(usize, Vec<Shuffle
         stages.push(effect);
     }
     if stages.len() != stage_count {
-        let fault = format!(
-            "expected {} bars, found {}",
-            stage_count - 1,
-            stages.len() - 1
-        );
+        let fault = format!("expected {} bars, found {}", stage_count - 1, stages.len() - 1);
         Err(Rejection::Format(fault))
     } else if claimed != found {
-        Err(Rejection::Wrong(format!(
-            "the count is {claimed}, but {found} moves follow"
-        )))
+        Err(Rejection::Wrong(format!("the count is {claimed}, but {found} moves follow")))
     } else {
         Ok((found, stages))
     }
@@ -70,9 +64,7 @@ fn shown(word: &str) -> String {
 
 fn face_turn(word: &str) -> Option<Shuffle> {
     let face = FACES.find(word.chars().next()?)?;
-    let extra_quarters = ["", "2", "'"]
-        .iter()
-        .position(|&suffix| suffix == &word[1..])?;
+    let extra_quarters = ["", "2", "'"].iter().position(|&suffix| suffix == &word[1..])?;
     Some(Shuffle::layer(face, 0).times(1 + extra_quarters))
 }
 
@@ -95,13 +87,8 @@ fn read_lines(path: &std::ffi::OsStr) -> Result<Vec<String>, Rejection> {
     let bytes =
         std::fs::read(path).map_err(|error| Rejection::Problem(format!("{path:?}: {error}")))?;
     let text = String::from_utf8_lossy(&bytes);
-    let lines = text
-        .lines()
-        .map(|line| line.trim_start_matches('\u{feff}').trim());
-    Ok(lines
-        .filter(|line| !line.is_empty())
-        .map(String::from)
-        .collect())
+    let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
+    Ok(lines.filter(|line| !line.is_empty()).map(String::from).collect())
 }
 
 /// Returns the number of cubes. `place` says which cube a rejection is about.
@@ -111,29 +98,18 @@ fn check_files(
 ) -> Result<usize, Rejection> {
     let paths: Vec<_> = std::env::args_os().skip(1).collect();
     let [cubes, outputs, references] = &paths[..] else {
-        return Err(Rejection::Problem(
-            "usage: checker INPUT OUTPUT ANSWER".into(),
-        ));
+        return Err(Rejection::Problem("usage: checker INPUT OUTPUT ANSWER".into()));
     };
-    let (cubes, outputs, references) = (
-        read_lines(cubes)?,
-        read_lines(outputs)?,
-        read_lines(references)?,
-    );
+    let (cubes, outputs, references) =
+        (read_lines(cubes)?, read_lines(outputs)?, read_lines(references)?);
     for (index, line) in cubes.iter().enumerate() {
         *place = format!("cube {}: ", index + 1);
         let cube = input::read(line).ok_or(Rejection::Problem("malformed input".into()))?;
-        let output = outputs
-            .get(index)
-            .ok_or(Rejection::Format("no answer".into()))?;
+        let output = outputs.get(index).ok_or(Rejection::Format("no answer".into()))?;
         let gives_up = output.split_whitespace().eq(["No", "solution"]);
         let reference = references.get(index).map(String::as_str);
         match (cube.is_solvable(), gives_up) {
-            (true, false) => judge(&Attempt {
-                cube,
-                output,
-                reference,
-            })?,
+            (true, false) => judge(&Attempt { cube, output, reference })?,
             (true, true) => return Err(Rejection::Wrong("this cube has a solution".into())),
             (false, false) => return Err(Rejection::Wrong("expected No solution".into())),
             (false, true) => {}

@@ -23,9 +23,8 @@ pub fn scramble(rng: &mut Rng, length: usize) -> String {
 
 /// Moves of every kind, in the spellings that cubers use.
 pub fn any_notation(rng: &mut Rng, length: usize) -> String {
-    let kinds: Vec<&str> = "U R F D L B u r f d l b Uw Rw Fw Dw Lw Bw M E S x y z"
-        .split(' ')
-        .collect();
+    let kinds: Vec<&str> =
+        "U R F D L B u r f d l b Uw Rw Fw Dw Lw Bw M E S x y z".split(' ').collect();
     let amounts = ["", "2", "'", "’", "2'"];
     let turn = |_| kinds[rng.below(kinds.len())].to_owned() + amounts[rng.below(amounts.len())];
     let turns: Vec<String> = (0..length.max(1)).map(turn).collect();
@@ -35,10 +34,7 @@ pub fn any_notation(rng: &mut Rng, length: usize) -> String {
 /// A uniformly random solvable cube, as facelets.
 pub fn random_state(rng: &mut Rng) -> String {
     let colours = paint(&Cube::random(rng));
-    colours
-        .iter()
-        .map(|&face| FACES.as_bytes()[face as usize] as char)
-        .collect()
+    colours.iter().map(|&face| FACES.as_bytes()[face as usize] as char).collect()
 }
 
 /// The kinds of input that `any_cubes` makes.

@@ -8,11 +8,7 @@ use crate::validator;
 /// The cube on a line of input, if the line is well-formed.
 pub fn read(line: &str) -> Option<Stickers> {
     let symbols: Vec<char> = line.split_whitespace().flat_map(str::chars).collect();
-    let painted = symbols
-        .try_into()
-        .ok()
-        .map(Stickers)
-        .filter(has_six_colours);
+    let painted = symbols.try_into().ok().map(Stickers).filter(has_six_colours);
     let scrambled = scramble(&mut &*line.replace(['’', '‘', '′', '`', '´', 'ʼ'], "'"), "");
     let spaced_like_moves = line.split_whitespace().any(|word| word.len() < 3);
     match (painted, scrambled) {
@@ -31,10 +27,7 @@ fn has_six_colours(cube: &Stickers) -> bool {
 
 /// Removes the first character if it is one of `choices`.
 fn take(text: &mut &str, choices: &str) -> Option<char> {
-    let first = text
-        .chars()
-        .next()
-        .filter(|&first| choices.contains(first))?;
+    let first = text.chars().next().filter(|&first| choices.contains(first))?;
     *text = &text[first.len_utf8()..];
     Some(first)
 }
@@ -66,16 +59,9 @@ fn scramble(text: &mut &str, closer: &str) -> Option<Shuffle> {
         };
         let primed = take(text, "'").is_some();
         let digits: String = std::iter::from_fn(|| take(text, "0123456789")).collect();
-        let unit = unit.times(if digits.is_empty() {
-            1
-        } else {
-            digits.parse::<u16>().ok()?.into()
-        });
-        done = done.then(if primed || take(text, "'").is_some() {
-            unit.reversed()
-        } else {
-            unit
-        });
+        let unit =
+            unit.times(if digits.is_empty() { 1 } else { digits.parse::<u16>().ok()?.into() });
+        done = done.then(if primed || take(text, "'").is_some() { unit.reversed() } else { unit });
     }
 }
 
@@ -92,9 +78,7 @@ fn turn(text: &mut &str) -> Option<Shuffle> {
         face => (face, 0..1),
     };
     let face = FACES.find(like)?;
-    depths
-        .map(|depth| Shuffle::layer(face, depth))
-        .reduce(Shuffle::then)
+    depths.map(|depth| Shuffle::layer(face, depth)).reduce(Shuffle::then)
 }
 
 /// Accepts 1 to `max_cubes` lines, each a cube, with words one space apart.
@@ -102,10 +86,7 @@ pub fn validate(max_cubes: usize) -> ExitCode {
     validator::run(|lines| {
         for _ in 0..max_cubes {
             let line = lines.line()?;
-            if line
-                .split(' ')
-                .any(|word| word.is_empty() || word.contains(char::is_whitespace))
-            {
+            if line.split(' ').any(|word| word.is_empty() || word.contains(char::is_whitespace)) {
                 return Err("expected words with one space between them".into());
             }
             read(line).ok_or("expected a scramble, or 54 facelets in the centres' six colours")?;

@@ -6,14 +6,8 @@ use std::sync::OnceLock;
 pub type Vector = [i8; 3];
 
 pub const FACES: &str = "URFDLB";
-pub const NORMALS: [Vector; 6] = [
-    [0, 1, 0],
-    [1, 0, 0],
-    [0, 0, 1],
-    [0, -1, 0],
-    [-1, 0, 0],
-    [0, 0, -1],
-];
+pub const NORMALS: [Vector; 6] =
+    [[0, 1, 0], [1, 0, 0], [0, 0, 1], [0, -1, 0], [-1, 0, 0], [0, 0, -1]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sticker {
@@ -34,10 +28,7 @@ impl Sticker {
             4 => [-1, -down, across],
             _ => [-across, -down, -1],
         };
-        Self {
-            piece,
-            normal: NORMALS[number / 9],
-        }
+        Self { piece, normal: NORMALS[number / 9] }
     }
 }
 
@@ -100,9 +91,7 @@ pub struct Stickers(pub [char; 54]);
 
 impl Stickers {
     pub fn solved() -> Self {
-        Self(std::array::from_fn(|place| {
-            FACES.as_bytes()[place / 9] as char
-        }))
+        Self(std::array::from_fn(|place| FACES.as_bytes()[place / 9] as char))
     }
 
     pub fn after(&self, shuffle: Shuffle) -> Self {
@@ -135,15 +124,9 @@ impl Stickers {
         let (mut swaps, mut twists, mut flips) = (0, 0, 0);
         for piece in &pieces {
             let mut shown: Vec<Vector> = piece.iter().map(|&place| self.home(place)).collect();
-            let turned = (0..shown.len())
-                .min_by_key(|&side| precedence(shown[side]))
-                .unwrap_or(0);
+            let turned = (0..shown.len()).min_by_key(|&side| precedence(shown[side])).unwrap_or(0);
             shown.rotate_left(turned);
-            *(if shown.len() == 3 {
-                &mut twists
-            } else {
-                &mut flips
-            }) += turned;
+            *(if shown.len() == 3 { &mut twists } else { &mut flips }) += turned;
             match real.iter().position(|known| *known == shown) {
                 Some(home) if !homes.contains(&home) => {
                     swaps += homes.iter().filter(|&&earlier| earlier > home).count();
@@ -163,9 +146,8 @@ fn precedence(normal: Vector) -> i8 {
 
 /// The stickers of one piece, from the one with precedence, in the same sense on every corner.
 fn stickers_on(piece: Vector) -> Vec<usize> {
-    let mut places: Vec<usize> = (0..54)
-        .filter(|&place| Sticker::numbered(place).piece == piece)
-        .collect();
+    let mut places: Vec<usize> =
+        (0..54).filter(|&place| Sticker::numbered(place).piece == piece).collect();
     places.sort_by_key(|place| precedence(NORMALS[place / 9]));
     if let [a, b, c] = places[..] {
         if dot(cross(NORMALS[a / 9], NORMALS[b / 9]), NORMALS[c / 9]) < 0 {
@@ -192,9 +174,7 @@ mod tests {
 
     #[test]
     fn r_brings_the_front_stickers_up() {
-        let up: String = Stickers::solved().after(Shuffle::layer(1, 0)).0[..9]
-            .iter()
-            .collect();
+        let up: String = Stickers::solved().after(Shuffle::layer(1, 0)).0[..9].iter().collect();
         assert_eq!(up, "UUFUUFUUF");
     }
 }

@@ -47,18 +47,13 @@ fn local_crates_are_followed_through_workspaces_renames_and_features() {
         }"#,
     );
     let features = "[lib]\nname = \"base\"\npath = \"base.rs\"\n[features]\ndefault = [\"narrow\"]\nnarrow = []\nwide = []";
-    desk.write("libs/base/Cargo.toml", manifest("base-crate", features))
-        .write(
-            "libs/base/base.rs",
-            r#"#[cfg(all(feature = "wide", not(feature = "narrow")))]
+    desk.write("libs/base/Cargo.toml", manifest("base-crate", features)).write(
+        "libs/base/base.rs",
+        r#"#[cfg(all(feature = "wide", not(feature = "narrow")))]
         pub fn width() -> u8 { unsafe { *crate::WIDE.get_unchecked(0) } }
         pub(crate) const WIDE: [u8; 1] = [64];"#,
-        );
-    exports(
-        &desk,
-        "contest/src/bin/a.rs",
-        "100 Facts { all: [64, 1, 0] }",
     );
+    exports(&desk, "contest/src/bin/a.rs", "100 Facts { all: [64, 1, 0] }");
 }
 
 #[test]
@@ -67,14 +62,8 @@ fn a_project_is_checked_under_its_own_edition() {
     let desk = package(main, "pub const N: Option<u8> = Some(2);");
     desk.write("Cargo.toml", manifest("algo", "").replace("2021", "2024"));
     let export = desk.judge("bundle src/main.rs").exits(0).stdout;
-    assert_eq!(
-        output_of(&export, "main.rs", "rustc --edition 2024 -D warnings"),
-        "2\n"
-    );
-    desk.case("tests/1", "", "2\n")
-        .run("src/main.rs --bundled --tests tests")
-        .exits(0)
-        .gives("AC");
+    assert_eq!(output_of(&export, "main.rs", "rustc --edition 2024 -D warnings"), "2\n");
+    desk.case("tests/1", "", "2\n").run("src/main.rs --bundled --tests tests").exits(0).gives("AC");
 }
 
 #[test]
@@ -85,10 +74,7 @@ fn registry_crates_stay_imports_with_a_warning() {
     );
     desk.write(
         "Cargo.toml",
-        manifest(
-            "algo",
-            "[dependencies]\nprovided = \"1\"\nunreached = \"1\"",
-        ),
+        manifest("algo", "[dependencies]\nprovided = \"1\"\nunreached = \"1\""),
     );
     // A folder stands in for the registry. The cache lies below its settings too.
     desk.write(
@@ -100,30 +86,18 @@ fn registry_crates_stay_imports_with_a_warning() {
             format!("registry/{name}/Cargo.toml"),
             manifest(name, "").replace("0.1.0", "1.0.0"),
         );
-        desk.write(
-            format!("registry/{name}/src/lib.rs"),
-            "pub const N: u8 = 3;",
-        );
-        desk.write(
-            format!("registry/{name}/.cargo-checksum.json"),
-            r#"{"files":{}}"#,
-        );
+        desk.write(format!("registry/{name}/src/lib.rs"), "pub const N: u8 = 3;");
+        desk.write(format!("registry/{name}/.cargo-checksum.json"), r#"{"files":{}}"#);
     }
     std::fs::create_dir(desk.path("problems")).unwrap();
-    let ran = desk.finish(
-        desk.command("bundle src/main.rs")
-            .env("CARGO_NET_OFFLINE", "true"),
-    );
+    let ran = desk.finish(desk.command("bundle src/main.rs").env("CARGO_NET_OFFLINE", "true"));
     insta::assert_snapshot!(ran.exits(0).screen());
 }
 
 #[test]
 fn a_local_procedural_macro_is_an_error_with_its_line() {
     let desk = package("fn main() {\n    magic::nothing!();\n}", "");
-    desk.write(
-        "Cargo.toml",
-        manifest("algo", "[dependencies]\nmagic.path = \"magic\""),
-    );
+    desk.write("Cargo.toml", manifest("algo", "[dependencies]\nmagic.path = \"magic\""));
     desk.write("magic/Cargo.toml", manifest("magic", "[lib]\nproc-macro = true")).write(
         "magic/src/lib.rs",
         "use proc_macro::TokenStream;\n#[proc_macro]\npub fn nothing(input: TokenStream) -> TokenStream { input }",

@@ -5,10 +5,7 @@ use super::{MAIN, exports, manifest, package};
 /// cargo-equip#186
 #[test]
 fn a_module_of_a_plain_file_is_in_that_files_folder() {
-    let desk = package(
-        "fn main() { println!(\"{}\", algo::foo::bar::WHERE); }",
-        "pub mod foo;",
-    );
+    let desk = package("fn main() { println!(\"{}\", algo::foo::bar::WHERE); }", "pub mod foo;");
     desk.write("src/foo.rs", "pub mod bar;");
     desk.write("src/foo/bar.rs", "pub const WHERE: &str = \"below\";");
     desk.write("src/bar.rs", "pub const WHERE: &str = \"beside\";");
@@ -24,11 +21,7 @@ fn macros_find_their_helpers_and_their_crate() {
         macro_rules! outer { ($x:expr) => { inner!($x) + $crate::inner!(1) } }
         #[macro_export]
         macro_rules! inner { ($x:expr) => {{ use $crate::{one as unit}; $x * 10 + unit() + $crate :: one() }} }";
-    exports(
-        &package("fn main() { println!(\"{}\", algo::outer!(3)); }", library),
-        MAIN,
-        "44",
-    );
+    exports(&package("fn main() { println!(\"{}\", algo::outer!(3)); }", library), MAIN, "44");
 }
 
 /// cargo-equip#106
@@ -85,10 +78,7 @@ fn the_solutions_own_tests_are_dropped() {
 /// rust-bundler-cp#31
 #[test]
 fn a_hyphen_in_a_packages_name_is_an_underscore() {
-    let desk = package(
-        "use my_lib::N;\nfn main() { println!(\"{N}\"); }",
-        "pub const N: u8 = 5;",
-    );
+    let desk = package("use my_lib::N;\nfn main() { println!(\"{N}\"); }", "pub const N: u8 = 5;");
     exports(desk.write("Cargo.toml", manifest("my-lib", "")), MAIN, "5");
 }
 
@@ -129,11 +119,7 @@ fn what_looks_needless_but_is_not_stays() {
         pub fn divide() {}
         pub fn others(pair: ((u8, u8), u8)) -> bool { let ((_, _), _,) = pair; pair.0.0 & &1 == 1 && 1.0 > 0.5 && 0 < -1 + 2 }"#;
     let main = r#"fn main() { println!("{:?} {} {}", algo::divide(6, &2), algo::others(((1, 2), 3)), stringify!(a + b)); }"#;
-    exports(
-        &package(main, library),
-        "src/main.rs --minify",
-        "(3,) true a + b",
-    );
+    exports(&package(main, library), "src/main.rs --minify", "(3,) true a + b");
 }
 
 /// rust-sourcebundler#1

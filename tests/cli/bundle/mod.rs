@@ -17,9 +17,7 @@ fn manifest(name: &str, more: &str) -> String {
 /// A Cargo package whose library is called `algo`.
 fn package(main: &str, library: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("Cargo.toml", manifest("algo", ""))
-        .write(MAIN, main)
-        .write("src/lib.rs", library);
+    desk.write("Cargo.toml", manifest("algo", "")).write(MAIN, main).write("src/lib.rs", library);
     desk
 }
 
@@ -29,17 +27,10 @@ fn output_of(text: &str, name: &str, compiler: &str) -> String {
     let alone = Desk::new();
     alone.write(name, text);
     let words = shlex::split(compiler).unwrap();
-    let compiled = alone.finish(
-        alone
-            .other(&words[0])
-            .args(&words[1..])
-            .args([name, "-o", "main"]),
-    );
+    let compiled =
+        alone.finish(alone.other(&words[0]).args(&words[1..]).args([name, "-o", "main"]));
     assert_eq!(compiled.status, 0, "{}\n{text}", compiled.stderr);
-    alone
-        .finish(&mut alone.other(alone.path("main")))
-        .exits(0)
-        .stdout
+    alone.finish(&mut alone.other(alone.path("main"))).exits(0).stdout
 }
 
 /// The export, which must come with no remark, compile with no warning, and print `expected`.
@@ -92,14 +83,10 @@ fn no_source_is_overwritten() {
     let desk = package("fn main() { algo::go() }\n", "pub fn go() {}\n");
     std::os::unix::fs::symlink("src/lib.rs", desk.path("link.rs")).unwrap();
     for output in [MAIN, "src/../src/lib.rs", "link.rs", "Cargo.toml"] {
-        desk.judge(&format!("bundle {MAIN} -o {output}"))
-            .exits(2)
-            .says("own sources");
+        desk.judge(&format!("bundle {MAIN} -o {output}")).exits(2).says("own sources");
     }
     assert_eq!(desk.read("src/lib.rs"), "pub fn go() {}\n");
-    desk.judge("bundle src/main.rs -o out/a.rs")
-        .exits(0)
-        .says("Wrote out/a.rs");
+    desk.judge("bundle src/main.rs -o out/a.rs").exits(0).says("Wrote out/a.rs");
     assert!(desk.read("out/a.rs").contains("mod algo"));
 }
 
@@ -110,10 +97,7 @@ fn a_solution_that_does_not_compile_is_not_handed_over() {
         .write("b.rs", "fn main() {\n")
         .sums("tests", 1);
     for name in ["a.rs", "b.rs"] {
-        let ran = desk
-            .judge(&format!("bundle {name}"))
-            .exits(2)
-            .says("does not compile");
+        let ran = desk.judge(&format!("bundle {name}")).exits(2).says("does not compile");
         assert_eq!(ran.says(&format!("{name}:1")).stdout, "");
     }
     desk.run("a.rs --bundled").exits(1).gives("CE");
@@ -127,13 +111,9 @@ fn run_bundled_judges_the_export() {
         "a.rs",
         "mod part;\nfn main() { println!(\"{}\", if part::FILE == file!() { 11 } else { 0 }); }\n",
     );
-    desk.write("part.rs", "pub const FILE: &str = file!();\n")
-        .sums("tests", 2);
+    desk.write("part.rs", "pub const FILE: &str = file!();\n").sums("tests", 2);
     desk.run("a.rs").gives("WA WA");
-    desk.run("a.rs --bundled")
-        .exits(1)
-        .gives("AC WA")
-        .says("judge run a.rs --bundled --case 2");
+    desk.run("a.rs --bundled").exits(1).gives("AC WA").says("judge run a.rs --bundled --case 2");
 }
 
 #[test]
@@ -152,15 +132,7 @@ fn other_languages_pass_through_unless_they_use_local_modules() {
     desk.write("b.py", "import sys\nimport os, helper as h\n")
         .write("c.py", "from lib.tree import *\n");
     insta::assert_snapshot!(desk.judge("bundle b.py").screen());
-    desk.judge("bundle c.py")
-        .exits(2)
-        .says("c.py:1: `lib.tree`");
-    desk.write("d.py", "print(")
-        .judge("bundle d.py")
-        .exits(2)
-        .says("does not compile");
-    desk.script("program", "#!/bin/sh\n")
-        .judge("bundle program")
-        .exits(2)
-        .says("name its source");
+    desk.judge("bundle c.py").exits(2).says("c.py:1: `lib.tree`");
+    desk.write("d.py", "print(").judge("bundle d.py").exits(2).says("does not compile");
+    desk.script("program", "#!/bin/sh\n").judge("bundle program").exits(2).says("name its source");
 }

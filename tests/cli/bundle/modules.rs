@@ -32,15 +32,9 @@ fn a_lone_file_has_its_modules_and_included_files_inlined() {
         .write("shared/deep/mod.rs", "pub const N: u8 = 1;");
     desk.write("a/outer/inner.rs", "pub const N: u8 = 2;")
         .write("a/items.rs", "const ITEM: u8 = 3; // end");
-    desk.write("a/table.rs", "[4, 5]\n")
-        .write("a/sum.rs", "1 + 2");
-    desk.write("a/text.txt", "\"é\"\r\n")
-        .write("a/bytes.bin", [0, 255]);
-    exports(
-        &desk,
-        "a/a.rs",
-        r#"(1, 2, 3, [4, 5], 6, "\"é\"\r\n", [0, 255])"#,
-    );
+    desk.write("a/table.rs", "[4, 5]\n").write("a/sum.rs", "1 + 2");
+    desk.write("a/text.txt", "\"é\"\r\n").write("a/bytes.bin", [0, 255]);
+    exports(&desk, "a/a.rs", r#"(1, 2, 3, [4, 5], 6, "\"é\"\r\n", [0, 255])"#);
 }
 
 #[test]
@@ -79,24 +73,15 @@ fn all_is_kept_where_a_macro_hides_what_is_reached() {
         fn main() { mod inner { pub fn g() -> u8 { super::hidden::h() } } println!("{}", call!(algo a b f) + inner::g() + algo::a::b::f()); }
         mod hidden;"#;
     let desk = package(main, library);
-    let ran = desk
-        .write("src/hidden.rs", "pub fn h() -> u8 { 1 }")
-        .judge("bundle src/main.rs");
+    let ran = desk.write("src/hidden.rs", "pub fn h() -> u8 { 1 }").judge("bundle src/main.rs");
     let ran = ran.exits(0).says("unused code was kept");
-    assert_eq!(
-        output_of(&ran.stdout, "main.rs", "rustc --edition 2021 -D warnings"),
-        "17\n"
-    );
+    assert_eq!(output_of(&ran.stdout, "main.rs", "rustc --edition 2021 -D warnings"), "17\n");
 }
 
 #[test]
 fn the_solutions_macros_do_not_leak_into_a_library() {
     let main = "macro_rules! println { () => { print!(\"own\") } }\nfn main() { algo::greet(); println!(); }";
-    exports(
-        &package(main, "pub fn greet() { println!(); }"),
-        MAIN,
-        "\nown",
-    );
+    exports(&package(main, "pub fn greet() { println!(); }"), MAIN, "\nown");
 }
 
 #[test]
@@ -110,10 +95,7 @@ fn conditions_that_only_the_judge_knows_are_left() {
         macro_rules! mode { () => { "release" } }"#;
     let main = "use algo::mode;\nfn main() { println!(\"{}\", mode!()); }";
     let export = exports(&package(main, library), MAIN, "debug");
-    assert_eq!(
-        output_of(&export, "main.rs", "rustc --edition 2021 -O -D warnings"),
-        "release\n"
-    );
+    assert_eq!(output_of(&export, "main.rs", "rustc --edition 2021 -O -D warnings"), "release\n");
 }
 
 #[test]

@@ -9,12 +9,9 @@ const SMALL: &str = "// Small.\npub fn one() -> u32 {\n    1\n}\n";
 /// Bundles a library with `count` copies of `line`, and gives the export and the warning.
 fn export(line: &str, count: usize) -> (String, String) {
     let desk = package(OWN, "pub mod large;\npub mod small;\n");
-    let large = format!(
-        "pub fn sum() -> u32 {{\n    [\n{}    ].iter().sum()\n}}\n",
-        line.repeat(count)
-    );
-    desk.write("src/large.rs", large)
-        .write("src/small.rs", SMALL);
+    let large =
+        format!("pub fn sum() -> u32 {{\n    [\n{}    ].iter().sum()\n}}\n", line.repeat(count));
+    desk.write("src/large.rs", large).write("src/small.rs", SMALL);
     let ran = desk.judge(&format!("bundle {MAIN}")).exits(0);
     let printed = output_of(&ran.stdout, "main.rs", "rustc --edition 2021 -D warnings");
     assert_eq!(printed, format!("{}\n", count + 1));
@@ -24,10 +21,7 @@ fn export(line: &str, count: usize) -> (String, String) {
 #[test]
 fn the_largest_modules_comments_go_first() {
     let (text, warning) = export(&format!("        1, // {}\n", "x".repeat(90)), 1000);
-    assert!(
-        text.len() <= 64_000 && text.starts_with(OWN) && text.contains(SMALL),
-        "{text}"
-    );
+    assert!(text.len() <= 64_000 && text.starts_with(OWN) && text.contains(SMALL), "{text}");
     assert!(text.contains("        1,\n"));
     insta::assert_snapshot!(warning);
 }

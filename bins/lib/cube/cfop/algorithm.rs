@@ -17,11 +17,7 @@ impl Algorithm {
         let moves = simplify(moves);
         let effect = Cube::SOLVED.after(&moves);
         let undoing = effect.inverse();
-        Self {
-            moves,
-            effect,
-            undoing,
-        }
+        Self { moves, effect, undoing }
     }
 
     /// Panics unless `text` is valid notation.
@@ -46,9 +42,7 @@ impl Algorithm {
     pub fn on_every_side(self) -> impl Iterator<Item = Self> {
         let rotation = Move::new(U, 1).rotation();
         std::iter::successors(Some(self), move |last| {
-            Some(Self::new(
-                last.moves.iter().map(|turn| turn.rotated(&rotation)),
-            ))
+            Some(Self::new(last.moves.iter().map(|turn| turn.rotated(&rotation))))
         })
         .take(4)
     }

@@ -16,9 +16,7 @@ pub struct Cross {
 }
 
 fn index(state: State) -> usize {
-    state
-        .iter()
-        .fold(0, |index, &edge| index << 5 | edge as usize)
+    state.iter().fold(0, |index, &edge| index << 5 | edge as usize)
 }
 
 impl Cross {
@@ -97,8 +95,5 @@ fn distances_match_the_published_counts() {
     let distances = Cross::new().distances;
     let count = |distance| distances.iter().filter(|&&found| found == distance).count();
     let counts: Vec<usize> = (0..10).map(count).collect();
-    assert_eq!(
-        counts,
-        [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102, 0]
-    );
+    assert_eq!(counts, [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102, 0]);
 }

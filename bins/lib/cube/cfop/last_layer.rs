@@ -21,15 +21,11 @@ pub struct LastLayer {
 }
 
 fn orientation_pattern(cube: &Cube) -> usize {
-    SLOTS
-        .iter()
-        .fold(0, |key, &slot| key << 2 | cube.orientation(slot) as usize)
+    SLOTS.iter().fold(0, |key, &slot| key << 2 | cube.orientation(slot) as usize)
 }
 
 fn permutation_pattern(cube: &Cube) -> usize {
-    SLOTS
-        .iter()
-        .fold(0, |key, &slot| key << 2 | cube.piece(slot) & 3)
+    SLOTS.iter().fold(0, |key, &slot| key << 2 | cube.piece(slot) & 3)
 }
 
 /// Files each case's algorithm, and its mirror image, under the patterns that they solve from
@@ -74,10 +70,7 @@ impl LastLayer {
         let orienting = &self.orientations[orientation_pattern(cube)].algorithms;
         let endings = orienting.iter().map(|oll| {
             let oriented = *cube * oll.effect;
-            [
-                oll,
-                &self.permutations[permutation_pattern(&oriented)].algorithms[0],
-            ]
+            [oll, &self.permutations[permutation_pattern(&oriented)].algorithms[0]]
         });
         let shortest = endings.min_by_key(|[oll, pll]| oll.moves.len() + pll.moves.len());
         shortest.expect("every orientation has an algorithm")

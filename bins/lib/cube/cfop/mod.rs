@@ -75,11 +75,7 @@ fn saving(last: &[Move], next: &[Move]) -> usize {
 
 impl Default for Solver {
     fn default() -> Self {
-        Self {
-            cross: Cross::new(),
-            pairs: Pairs::new(),
-            last_layer: LastLayer::new(),
-        }
+        Self { cross: Cross::new(), pairs: Pairs::new(), last_layer: LastLayer::new() }
     }
 }
 
@@ -106,9 +102,7 @@ impl Solver {
             }
             beam = next;
         }
-        let finished = beam
-            .iter()
-            .map(|it| (it, self.last_layer.finish(&it.places.inverse())));
+        let finished = beam.iter().map(|it| (it, self.last_layer.finish(&it.places.inverse())));
         let (best, last_layer) = finished
             .min_by_key(|(it, [oll, pll])| it.length + oll.moves.len() + pll.moves.len())
             .expect("every pair has an insertion");
@@ -149,11 +143,8 @@ impl Solver {
         const TYPICAL_PAIR: usize = 5;
         let open = open_slots(&partial.places);
         let slots = (0..4).filter(|slot| open >> slot & 1 == 1);
-        let ways = slots.filter_map(|slot| {
-            self.pairs
-                .ways(Pattern::of(&partial.places, slot), open)
-                .next()
-        });
+        let ways = slots
+            .filter_map(|slot| self.pairs.ways(Pattern::of(&partial.places, slot), open).next());
         let easiest = ways.map(|way| way.moves.len()).min().unwrap_or(0);
         partial.length + easiest + TYPICAL_PAIR * open.count_ones().saturating_sub(1) as usize
     }

@@ -85,9 +85,7 @@ impl Pairs {
             }
         }
         let right_handed = TRIGGERS.map(Algorithm::written);
-        let both_hands = right_handed
-            .iter()
-            .flat_map(|it| [it.clone(), it.mirrored()]);
+        let both_hands = right_handed.iter().flat_map(|it| [it.clone(), it.mirrored()]);
         let triggers: Vec<Algorithm> = both_hands.flat_map(adjusted).collect();
         for last in &triggers {
             let slot = open_slots(&last.effect).trailing_zeros() as usize;
@@ -112,9 +110,7 @@ impl Pairs {
                 let effect = first.effect * rest.effect;
                 let pattern = Pattern::of(&effect, slot);
                 let length = first.moves.len() + rest.moves.len();
-                let beaten = self
-                    .tidiest(pattern)
-                    .is_some_and(|it| it.moves.len() <= length);
+                let beaten = self.tidiest(pattern).is_some_and(|it| it.moves.len() <= length);
                 if !beaten && open_slots(&effect) == pattern.slots_involved() {
                     self.add(&first.then(&rest), slot);
                 }
@@ -131,10 +127,7 @@ impl Pairs {
         let uses = open_slots(&algorithm.effect);
         let known = &mut self.insertions[Pattern::of(&algorithm.effect, slot).index()];
         let at = known.partition_point(|it| it.algorithm.moves.len() <= algorithm.moves.len());
-        if known[..at]
-            .iter()
-            .all(|it| it.algorithm.effect != algorithm.effect)
-        {
+        if known[..at].iter().all(|it| it.algorithm.effect != algorithm.effect) {
             let algorithm = algorithm.clone();
             known.insert(at, Insertion { algorithm, uses });
         }

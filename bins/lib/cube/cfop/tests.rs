@@ -28,10 +28,7 @@ fn orbit<K: std::hash::Hash + Eq>(generators: &[Cube], key: impl Fn(&Cube) -> K)
 }
 
 fn effects(texts: &[&str]) -> Vec<Cube> {
-    texts
-        .iter()
-        .map(|text| Algorithm::written(text).effect)
-        .collect()
+    texts.iter().map(|text| Algorithm::written(text).effect).collect()
 }
 
 #[test]
@@ -68,9 +65,7 @@ fn the_150_pair_states_fall_into_41_cases() {
 #[test]
 fn a_pair_can_be_fetched_from_any_slots() {
     let pairs = Pairs::new();
-    let lifts = effects(&[
-        "U", "R U R'", "R' U R", "F U F'", "L U L'", "L' U L", "B U B'",
-    ]);
+    let lifts = effects(&["U", "R U R'", "R' U R", "F U F'", "L U L'", "L' U L", "B U B'"]);
     for slot in 0..4 {
         let pattern = |cube: &Cube| Pattern::of(&cube.inverse(), slot);
         let states = orbit(&lifts, pattern);
@@ -78,9 +73,7 @@ fn a_pair_can_be_fetched_from_any_slots() {
         for cube in &states[1..] {
             let holds =
                 |at: &usize| cube.piece(8 + at) == 8 + slot || cube.piece(20 + at) == 20 + slot;
-            let open = (0..4)
-                .filter(holds)
-                .fold(1 << slot, |open, at| open | 1 << at);
+            let open = (0..4).filter(holds).fold(1 << slot, |open, at| open | 1 << at);
             let way = pairs.ways(pattern(cube), open).next().unwrap();
             assert_eq!(open_slots(&cube.after(&way.moves)) >> slot & 1, 0);
             assert!(has_cross(&way.effect) && open_slots(&way.effect) & !open == 0);
@@ -91,12 +84,7 @@ fn a_pair_can_be_fetched_from_any_slots() {
 #[test]
 fn all_62208_last_layers_are_recognised_and_solved() {
     let last_layer = LastLayer::new();
-    let generators = effects(&[
-        "U",
-        "R U R' U R U2 R'",
-        "F R U R' U' F'",
-        "R U R' U' R' F R F'",
-    ]);
+    let generators = effects(&["U", "R U R' U R U2 R'", "F R U R' U' F'", "R U R' U' R' F R F'"]);
     let states = orbit(&generators, |cube| *cube);
     assert_eq!(states.len(), 62_208);
     let (mut olls, mut plls) = (HashMap::new(), HashMap::new());

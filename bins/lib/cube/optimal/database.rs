@@ -26,14 +26,7 @@ pub struct Plan {
 
 impl Plan {
     pub const fn new(layers: usize, pairings: usize, flip_bits: usize, base: u8) -> Self {
-        Self {
-            shape: Shape {
-                layers,
-                pairings,
-                flip_bits,
-            },
-            base,
-        }
+        Self { shape: Shape { layers, pairings, flip_bits }, base }
     }
 
     pub fn bytes(self) -> u64 {
@@ -71,12 +64,7 @@ impl Database {
             build(&mut memory, threads);
             memory
         };
-        Ok(Self {
-            indexer,
-            base,
-            memory,
-            minima,
-        })
+        Ok(Self { indexer, base, memory, minima })
     }
 
     /// A lower bound on the distance of entry `index`; `bytes` is `memory`. The blocks' minima
@@ -141,26 +129,17 @@ struct Patterns<'a, const NIBBLES: usize> {
 
 impl<'a, const NIBBLES: usize> Patterns<'a, NIBBLES> {
     fn new(indexer: &'a Indexer) -> Self {
-        let (classes, samples, turns) = (
-            &indexer.classes,
-            corner_samples(indexer.shape.layers),
-            Cube::turns(),
-        );
+        let (classes, samples, turns) =
+            (&indexer.classes, corner_samples(indexer.shape.layers), Cube::turns());
         let next_rows = tabulate(classes.representatives.len(), |row, turn| {
             classes.members[indexer.corners(&(samples(classes.representatives[row]) * turns[turn]))]
         });
-        let Shape {
-            pairings,
-            flip_bits,
-            ..
-        } = indexer.shape;
+        let Shape { pairings, flip_bits, .. } = indexer.shape;
         let mut images = vec![Vec::new(); 34];
         for placement in 0..495 * pairings {
             let sample = |flips: usize| indexer.edge_sample(placement << flip_bits | flips);
-            let (unflipped, single) = (
-                sample(0),
-                Vec::from_iter((0..flip_bits).map(|bit| sample(1 << bit))),
-            );
+            let (unflipped, single) =
+                (sample(0), Vec::from_iter((0..flip_bits).map(|bit| sample(1 << bit))));
             for (way, images) in images.iter_mut().enumerate() {
                 let image = |cube: &Cube| match turns.get(way) {
                     Some(&turn) => indexer.index(*cube * turn, 0) as u32,
@@ -177,11 +156,7 @@ impl<'a, const NIBBLES: usize> Patterns<'a, NIBBLES> {
                 images.push(nibbles);
             }
         }
-        Self {
-            indexer,
-            next_rows,
-            images,
-        }
+        Self { indexer, next_rows, images }
     }
 }
 
@@ -202,13 +177,10 @@ impl<const NIBBLES: usize> Space for Patterns<'_, NIBBLES> {
         move |column| {
             // The columns that pad a row lead to themselves, and so are never reached.
             ways.iter().fold(column, |column, images| {
-                images
-                    .get(column as usize >> flip_bits)
-                    .map_or(column, |nibbles| {
-                        let flips = column as usize % (1 << flip_bits);
-                        (0..NIBBLES)
-                            .fold(0, |image, at| image ^ nibbles[at][flips >> (4 * at) & 15])
-                    })
+                images.get(column as usize >> flip_bits).map_or(column, |nibbles| {
+                    let flips = column as usize % (1 << flip_bits);
+                    (0..NIBBLES).fold(0, |image, at| image ^ nibbles[at][flips >> (4 * at) & 15])
+                })
             })
         }
     }

@@ -64,13 +64,7 @@ struct Progress {
 impl Progress {
     fn new(cube: Cube) -> Self {
         let solution = (cube == Cube::SOLVED).then(Vec::new);
-        Self {
-            cube,
-            length: 1,
-            solution,
-            openings: vec![Opening::default()],
-            nodes: 0,
-        }
+        Self { cube, length: 1, solution, openings: vec![Opening::default()], nodes: 0 }
     }
 
     /// Searches the next length, and returns the nodes that took.
@@ -106,9 +100,7 @@ impl Progress {
     /// other, only the first in dictionary order is needed.
     fn lengthen_openings(&mut self) {
         let others = Symmetry::all()[1..].iter();
-        let symmetries: Vec<_> = others
-            .filter(|it| it.apply(&self.cube) == self.cube)
-            .collect();
+        let symmetries: Vec<_> = others.filter(|it| it.apply(&self.cube) == self.cube).collect();
         let longer = |&short: &Opening| short.followers().map(move |turn| short.then(turn));
         self.openings = self.openings.iter().flat_map(longer).collect();
         for symmetry in symmetries {
@@ -140,12 +132,7 @@ impl Solver {
             None => (TRANSIENT[0].0, &TRANSIENT[1..fitting]),
         };
         let database = Database::new(plan, settings.folder.as_deref(), settings.threads)?;
-        Ok(Self {
-            settings,
-            database,
-            upgrades,
-            spent: 0,
-        })
+        Ok(Self { settings, database, upgrades, spent: 0 })
     }
 
     /// Answers `cubes` in order. The threads share out the cubes for their quick iterations, and

@@ -76,11 +76,7 @@ impl Indexer {
         let mut layer_numbers = [0; 128];
         for (number, slots) in choices_of_four(8).into_iter().enumerate() {
             // Complementary choices are equally far from the two ends of the list.
-            let folded = if shape.layers == 70 {
-                number
-            } else {
-                number.min(69 - number)
-            };
+            let folded = if shape.layers == 70 { number } else { number.min(69 - number) };
             layer_numbers[slots & 127] = (folded % shape.layers) as u8;
         }
         let mut indexer = Self {
@@ -144,23 +140,12 @@ impl Indexer {
 
     /// A position with this column, if symmetry 0 applies.
     pub fn edge_sample(&self, column: usize) -> Cube {
-        let Shape {
-            pairings,
-            flip_bits,
-            ..
-        } = self.shape;
+        let Shape { pairings, flip_bits, .. } = self.shape;
         let (placement, flips) = (column >> flip_bits, column % (1 << flip_bits));
-        let parity = if flip_bits == 11 {
-            flips.count_ones() as usize
-        } else {
-            0
-        };
+        let parity = if flip_bits == 11 { flips.count_ones() as usize } else { 0 };
         let flips = flips << self.flip_shift | parity << 11;
         let mut sorted = Cube::SOLVED;
-        sorted.0.swap(
-            [9, 9, 11][placement % pairings],
-            [9, 10, 10][placement % pairings],
-        );
+        sorted.0.swap([9, 9, 11][placement % pairings], [9, 10, 10][placement % pairings]);
         EDGES.for_each(|slot| sorted.set(slot, sorted.piece(slot), (flips >> slot) as u8));
         sorted * self.sortings[placement / pairings].inverse()
     }

@@ -173,21 +173,12 @@ impl Job for &Iteration<'_> {
 }
 
 /// The axis of each move, continued so that three places on is the next axis.
-const AXES: &[u8; 24] = &[
-    0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1,
-];
+const AXES: &[u8; 24] = &[0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 1, 1, 1];
 
 impl<'a> Iteration<'a> {
     /// `length` is at most 20, and no less than that of the openings, which must not be empty.
     pub fn new(database: &'a Database, cube: Cube, length: u8, openings: &'a [Opening]) -> Self {
-        Self {
-            database,
-            cube,
-            length,
-            openings,
-            next_opening: 0.into(),
-            solution: OnceLock::new(),
-        }
+        Self { database, cube, length, openings, next_opening: 0.into(), solution: OnceLock::new() }
     }
 
     /// The node before the next opening's last move, with only that move allowed.
@@ -253,9 +244,7 @@ impl<'a> Iteration<'a> {
             for (child, &cube) in burst.iter_mut().zip(&cubes) {
                 child.index = indexer.index(cube, child.index);
             }
-            burst
-                .iter()
-                .for_each(|child| prefetch(bytes, child.index / 4));
+            burst.iter().for_each(|child| prefetch(bytes, child.index / 4));
         }
         for child in children.iter_mut() {
             let bound = self.database.bound(bytes, child.index, child.left);
@@ -293,21 +282,10 @@ fn expand<V: Lanes>(node: Node, views: &Views) -> (Parent, MoveSet) {
     let mut seen = [[node.sides[side]; 3], [node.sides[1 - side]; 3]];
     for cubes in &mut seen {
         for (cube, [back, forth]) in cubes.iter_mut().zip(&views.rotations).skip(1) {
-            *cube = V::load(back)
-                .then(V::load(cube))
-                .then(V::load(forth))
-                .store();
+            *cube = V::load(back).then(V::load(cube)).then(V::load(forth)).store();
         }
     }
-    (
-        Parent {
-            node,
-            side,
-            views: seen,
-            axes,
-        },
-        turns[side],
-    )
+    (Parent { node, side, views: seen, axes }, turns[side])
 }
 
 /// The node for a child that passed every probe.

@@ -13,12 +13,8 @@ use crate::cube::vector::{dispatch, Job, Lanes};
 use crate::rng::Rng;
 
 /// Every option of a shape, each with a base that is quick to build.
-const QUICK: [Plan; 4] = [
-    Plan::new(1, 1, 4, 5),
-    Plan::new(70, 3, 4, 4),
-    Plan::new(35, 1, 8, 4),
-    Plan::new(1, 3, 11, 4),
-];
+const QUICK: [Plan; 4] =
+    [Plan::new(1, 1, 4, 5), Plan::new(70, 3, 4, 4), Plan::new(35, 1, 8, 4), Plan::new(1, 3, 11, 4)];
 
 fn databases() -> &'static [Database] {
     static ALL: OnceLock<[Database; 4]> = OnceLock::new();
@@ -62,10 +58,7 @@ fn bounds_above_the_base_are_exact_distances() {
         let clamped = |cube| bound(database, cube).max(plan.base);
         for seed in 0..3000 {
             let cube = Cube::SOLVED.after(&random_moves(&mut Rng::new(seed), 9));
-            let nearest = MoveSet::ALL
-                .map(|turn| clamped(cube.after(&[turn])))
-                .min()
-                .unwrap();
+            let nearest = MoveSet::ALL.map(|turn| clamped(cube.after(&[turn]))).min().unwrap();
             if clamped(cube) > plan.base {
                 assert_eq!(
                     clamped(cube),
@@ -81,12 +74,8 @@ fn bounds_above_the_base_are_exact_distances() {
 
 #[test]
 fn plans_grow_and_have_room_for_their_rows() {
-    assert!(STORED
-        .windows(2)
-        .all(|pair| pair[0].bytes() < pair[1].bytes()));
-    assert!(TRANSIENT
-        .windows(2)
-        .all(|pair| pair[0].0.bytes() < pair[1].0.bytes()));
+    assert!(STORED.windows(2).all(|pair| pair[0].bytes() < pair[1].bytes()));
+    assert!(TRANSIENT.windows(2).all(|pair| pair[0].0.bytes() < pair[1].0.bytes()));
     for Plan { shape, .. } in QUICK {
         let rows = Indexer::new(shape).classes.representatives.len();
         assert_eq!((rows * shape.columns()) as u64, shape.entries());
@@ -107,11 +96,7 @@ fn vector_and_portable_paths_agree() {
             let mut rng = Rng::new(seed);
             let (a, b) = (Cube::random(&mut rng), Cube::random(&mut rng));
             let portable = index(&database.indexer, a * b);
-            assert_eq!(
-                dispatch(Index(&database.indexer, a, b)),
-                portable,
-                "seed {seed}"
-            );
+            assert_eq!(dispatch(Index(&database.indexer, a, b)), portable, "seed {seed}");
         }
         let cube = Cube::random(&mut Rng::new(1));
         let openings = Vec::from_iter(MoveSet::ALL.map(|turn| Opening::default().then(turn)));
@@ -127,27 +112,15 @@ fn lengths_agree_with_the_bidirectional_search() {
         let shortest = reference.solve(&cube).unwrap().unwrap();
         assert_eq!(cube.after(&shortest), Cube::SOLVED);
         let database = &databases()[number % QUICK.len()];
-        assert_eq!(
-            solve(database, cube, 1 + number % 3),
-            shortest.len(),
-            "cube {number}"
-        );
+        assert_eq!(solve(database, cube, 1 + number % 3), shortest.len(), "cube {number}");
     };
     for seed in 0..600 {
-        check(
-            Cube::SOLVED.after(&random_moves(&mut Rng::new(seed as u64), seed % 11)),
-            seed,
-        );
+        check(Cube::SOLVED.after(&random_moves(&mut Rng::new(seed as u64), seed % 11)), seed);
     }
     // Symmetric positions have their openings thinned out.
-    for text in [
-        "M2 E2 S2",
-        "M' E' M E",
-        "U D'",
-        "R2 L2 U2 R2 L2 D2",
-        "R L F B U D",
-        "R L' U2 D2 F B' U D",
-    ] {
+    for text in
+        ["M2 E2 S2", "M' E' M E", "U D'", "R2 L2 U2 R2 L2 D2", "R L F B U D", "R L' U2 D2 F B' U D"]
+    {
         (0..4).for_each(|number| check(cube(text), number));
     }
 }

@@ -53,12 +53,7 @@ impl Filling {
         table[0] = code;
         let mut frontier = vec![Vec::new(); table.len() * 4 / space.columns()];
         frontier[0].push(0);
-        Self {
-            depth: 0,
-            code,
-            frontier,
-            newest: 1,
-        }
+        Self { depth: 0, code, frontier, newest: 1 }
     }
 
     /// Reaches the entries one move farther out, by going out from each of the newest.
@@ -82,12 +77,7 @@ impl Filling {
     pub fn step<'a, S: Space>(&self, space: &'a S, table: &'a mut [u8], list: bool) -> Step<'a, S> {
         let rows = table.chunks_mut(space.columns() / 4);
         let rows = rows.map(|row| Mutex::new((row, list.then(Vec::new))));
-        Step {
-            space,
-            rows: rows.collect(),
-            code: self.code,
-            found: 0.into(),
-        }
+        Step { space, rows: rows.collect(), code: self.code, found: 0.into() }
     }
 
     pub fn complete<S>(&mut self, step: Step<S>) {

@@ -15,14 +15,9 @@ pub struct Memory {
 impl Memory {
     pub fn zeroed(length: usize) -> Result<Self, Failure> {
         // `vec!` leaves pages untouched until they are used, but aborts on failure. So ask first.
-        if Vec::<u8>::new()
-            .try_reserve_exact(length + HUGE_PAGE)
-            .is_err()
-        {
+        if Vec::<u8>::new().try_reserve_exact(length + HUGE_PAGE).is_err() {
             let size = length >> 20;
-            return Err(Failure::Invalid(format!(
-                "no memory for a table of {size} MiB"
-            )));
+            return Err(Failure::Invalid(format!("no memory for a table of {size} MiB")));
         }
         let allocation = vec![0; length + HUGE_PAGE];
         let start = (allocation.as_ptr() as usize).wrapping_neg() % HUGE_PAGE;
@@ -39,10 +34,7 @@ impl Memory {
                 options(nostack),
             );
         }
-        Ok(Self {
-            allocation,
-            aligned,
-        })
+        Ok(Self { allocation, aligned })
     }
 }
 

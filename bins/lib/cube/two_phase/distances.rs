@@ -48,22 +48,13 @@ impl Distances {
                 }
             };
             let name = format!("{}-{horizon}", P::NAME);
-            (
-                file::load_or_build(folder, &name, P::BYTES, build)?,
-                horizon + 1,
-                None,
-            )
+            (file::load_or_build(folder, &name, P::BYTES, build)?, horizon + 1, None)
         } else {
             let mut memory = Memory::zeroed(P::BYTES)?;
             let filling = Filling::start(phase, &mut memory, GOAL);
             (memory, 1, Some(filling))
         };
-        Ok(Self {
-            memory,
-            far,
-            steps: steps(far),
-            filling,
-        })
+        Ok(Self { memory, far, steps: steps(far), filling })
     }
 
     /// Moves the horizon out to `horizon`, unless the table is a stored one.

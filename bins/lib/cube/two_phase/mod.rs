@@ -23,14 +23,8 @@ use super::settings::{too_small, Settings};
 use crate::io::Failure;
 
 /// The horizons of the two tables, each pair after this much work, counted in random cubes.
-const HORIZONS: [(usize, [u8; 2]); 6] = [
-    (0, [6, 7]),
-    (2, [7, 7]),
-    (5, [7, 8]),
-    (40, [7, 9]),
-    (150, [8, 9]),
-    (1000, [8, 10]),
-];
+const HORIZONS: [(usize, [u8; 2]); 6] =
+    [(0, [6, 7]), (2, [7, 7]), (5, [7, 8]), (40, [7, 9]), (150, [8, 9]), (1000, [8, 10])];
 
 /// Nearly every cube is solved with a phase 1 of at most this length.
 const USUAL_LENGTH: u8 = 11;
@@ -75,12 +69,7 @@ impl Solver {
             first: (Distances::new(&first, folder, horizons[0])?, first),
             second: (Distances::new(&second, folder, horizons[1])?, second),
         };
-        Ok(Self {
-            tables,
-            goal,
-            threads: settings.threads,
-            work: 0,
-        })
+        Ok(Self { tables, goal, threads: settings.threads, work: 0 })
     }
 
     /// Answers `cubes` in order. The threads share out the cubes for the usual lengths of

@@ -31,19 +31,14 @@ impl Phase1 {
             slice_numbers[slots] = slices.len() as u16;
             slices.push(with_last_four(EDGES, slots));
         }
-        let twists: Vec<Cube> = (0..TWISTS)
-            .map(|value| with_twist(Cube::SOLVED, value))
-            .collect();
+        let twists: Vec<Cube> = (0..TWISTS).map(|value| with_twist(Cube::SOLVED, value)).collect();
         let flips: Vec<Cube> = (0..FLIPS).map(with_flip).collect();
         let slice = |cube: &Cube| slice_numbers[slice_slots(cube)] as usize;
         let after_turns = |samples: &[Cube], part: &dyn Fn(&Cube) -> usize| {
-            tabulate(samples.len(), |value, turn| {
-                part(&(samples[value] * turns[turn])) as u16
-            })
+            tabulate(samples.len(), |value, turn| part(&(samples[value] * turns[turn])) as u16)
         };
-        let twist_classes = Classes::new(TWISTS, |value, by| {
-            twist(&symmetries[by].apply(&twists[value]))
-        });
+        let twist_classes =
+            Classes::new(TWISTS, |value, by| twist(&symmetries[by].apply(&twists[value])));
         let row =
             |&(class, by): &(u16, u16)| u32::from(class) * COLUMNS as u32 + by.trailing_zeros();
         Self {
@@ -66,11 +61,7 @@ impl Phase1 {
     }
 
     pub fn state(&self, cube: &Cube) -> State {
-        [
-            twist(cube) as u16,
-            flip(cube) as u16,
-            self.slice_numbers[slice_slots(cube)],
-        ]
+        [twist(cube) as u16, flip(cube) as u16, self.slice_numbers[slice_slots(cube)]]
     }
 
     fn column(&self, flip: u16, slice: u16, symmetry: usize) -> u32 {
@@ -108,11 +99,7 @@ impl Space for Phase1 {
     fn next_column(&self, turn: usize, symmetry: usize) -> impl Fn(u32) -> u32 {
         move |column| {
             let flip = self.turned[1][column as usize % FLIPS][turn];
-            self.column(
-                flip,
-                self.turned[2][column as usize / FLIPS][turn],
-                symmetry,
-            )
+            self.column(flip, self.turned[2][column as usize / FLIPS][turn], symmetry)
         }
     }
 }

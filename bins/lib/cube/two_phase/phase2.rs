@@ -18,18 +18,8 @@ const ROWS: usize = 2768;
 const SMALL_LIMIT: u8 = 11;
 
 /// Every turn of U and D, and half turns of the other faces.
-pub const TURNS: [Move; 10] = [
-    Move(0),
-    Move(1),
-    Move(2),
-    Move(4),
-    Move(7),
-    Move(9),
-    Move(10),
-    Move(11),
-    Move(13),
-    Move(16),
-];
+pub const TURNS: [Move; 10] =
+    [Move(0), Move(1), Move(2), Move(4), Move(7), Move(9), Move(10), Move(11), Move(13), Move(16)];
 
 type Permutation = [u8; 8];
 const IN_ORDER: Permutation = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -42,10 +32,7 @@ struct Ranks {
 
 impl Ranks {
     fn new() -> Self {
-        let mut ranks = Self {
-            all: Vec::new(),
-            by_half: vec![[0; 2]; 1 << 12],
-        };
+        let mut ranks = Self { all: Vec::new(), by_half: vec![[0; 2]; 1 << 12] };
         let mut next = IN_ORDER;
         for rank in 0..PERMUTATIONS as u16 {
             let [first, last] = halves(next);
@@ -106,13 +93,7 @@ fn halves(permutation: Permutation) -> [usize; 2] {
 /// The three permutations of a position that keeps the slice. The slice's is padded in front.
 fn parts(cube: &Cube) -> [Permutation; 3] {
     let eight = |start: usize| std::array::from_fn(|at| cube.0[start + at] & 7);
-    let slice = std::array::from_fn(|at| {
-        if at < 4 {
-            at as u8
-        } else {
-            cube.0[4 + at] & 3 | 4
-        }
-    });
+    let slice = std::array::from_fn(|at| if at < 4 { at as u8 } else { cube.0[4 + at] & 3 | 4 });
     [eight(16), eight(0), slice]
 }
 
@@ -182,10 +163,8 @@ impl Phase2 {
                 let (row, mut symmetries) = self.next_row(row, turn);
                 let images = &self.images[1][self.turned[2][slice][turn] as usize];
                 while symmetries != 0 {
-                    let (row, slice) = (
-                        row as usize,
-                        images[symmetries.trailing_zeros() as usize] as usize,
-                    );
+                    let (row, slice) =
+                        (row as usize, images[symmetries.trailing_zeros() as usize] as usize);
                     if self.small[24 * row + slice] > distance {
                         self.small[24 * row + slice] = distance;
                         queue.push_back((row, slice));
@@ -205,10 +184,7 @@ impl Phase2 {
     fn reduced(&self, state: State, part: usize) -> (usize, usize) {
         let (row, symmetries) = self.corner_classes.members[state[0] as usize];
         let images = &self.images[part - 1][state[part] as usize];
-        (
-            row as usize,
-            images[symmetries.trailing_zeros() as usize & 15] as usize,
-        )
+        (row as usize, images[symmetries.trailing_zeros() as usize & 15] as usize)
     }
 
     /// The distance of the corners and the slice, or `SMALL_LIMIT` if that is less.

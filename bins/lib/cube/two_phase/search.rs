@@ -73,12 +73,7 @@ impl Search {
                     let redundant = MoveSet::ALL.filter(|&turn| symmetry.apply_to(turn) < turn);
                     redundant.for_each(|turn| first_moves.0 &= !(1 << turn.0));
                 }
-                views.push(View {
-                    cube,
-                    axis,
-                    inverted,
-                    first_moves,
-                });
+                views.push(View { cube, axis, inverted, first_moves });
             }
         }
         Self {
@@ -101,11 +96,7 @@ impl Search {
         if self.improve_until.map_or(true, |end| Instant::now() >= end)
             && lock(&self.best).is_some()
         {
-            let ceiling = if self.length <= look_on_until {
-                SHORT + 1
-            } else {
-                0
-            };
+            let ceiling = if self.length <= look_on_until { SHORT + 1 } else { 0 };
             self.ceiling.fetch_min(ceiling, Relaxed);
         }
     }
@@ -124,28 +115,23 @@ impl Search {
                     parts.push((view, premoves, view.first_moves));
                 } else {
                     parts.extend(
-                        view.first_moves
-                            .map(|turn| (view, premoves, MoveSet(1 << turn.0))),
+                        view.first_moves.map(|turn| (view, premoves, MoveSet(1 << turn.0))),
                     );
                 }
             }
         }
-        parallel::for_each(
-            threads,
-            parts.into_iter(),
-            |(view, premoves, first_moves)| {
-                let mut walk = Walk {
-                    search: self,
-                    tables,
-                    view,
-                    starts: Vec::new(),
-                    premoves: Vec::new(),
-                    path: Vec::new(),
-                    leaves: 0,
-                };
-                walk.premove(view.cube, premoves, first_moves);
-            },
-        );
+        parallel::for_each(threads, parts.into_iter(), |(view, premoves, first_moves)| {
+            let mut walk = Walk {
+                search: self,
+                tables,
+                view,
+                starts: Vec::new(),
+                premoves: Vec::new(),
+                path: Vec::new(),
+                leaves: 0,
+            };
+            walk.premove(view.cube, premoves, first_moves);
+        });
         self.length += 1;
         self.settle(LOOK_ON_UNTIL);
     }
@@ -203,11 +189,7 @@ impl Walk<'_> {
     /// Finds the ways into the subgroup in exactly `left` moves, at least one.
     fn phase1(&mut self, state: State, distance: u8, left: u8, allowed: MoveSet) {
         let (distances, phase) = &self.tables.first;
-        let allowed = MoveSet(if left == 1 {
-            allowed.0 & LEAVING.0
-        } else {
-            allowed.0
-        });
+        let allowed = MoveSet(if left == 1 { allowed.0 & LEAVING.0 } else { allowed.0 });
         let (table, around) = (&*distances.memory, distances.around(distance));
         let [twists, flips, slices] =
             [0, 1, 2].map(|part| &phase.turned[part][state[part] as usize]);
@@ -269,11 +251,7 @@ impl Walk<'_> {
         let room = self.search.ceiling.load(Relaxed).saturating_sub(length);
         // Within twenty moves solutions abound, and another phase 1 is cheaper than a long phase 2.
         let worthwhile = 20u8.saturating_sub(length).clamp(11, 14);
-        let room = if self.search.thorough {
-            room
-        } else {
-            room.min(worthwhile + 1)
-        };
+        let room = if self.search.thorough { room } else { room.min(worthwhile + 1) };
         let state = phase.state(cube);
         let bound = phase.small_bound(state);
         if bound >= room {
@@ -329,20 +307,11 @@ impl Walk<'_> {
             premoves[0] = premoves[0].inverse();
         }
         let back = &Symmetry::view((3 - self.view.axis) % 3).faces;
-        let moves = simplify(
-            self.path
-                .iter()
-                .chain(&premoves)
-                .map(|turn| turn.rotated(back)),
-        );
+        let moves = simplify(self.path.iter().chain(&premoves).map(|turn| turn.rotated(back)));
         let length = moves.len() as u8;
         let mut best = lock(&self.search.best);
         if self.search.ceiling.fetch_min(length, Relaxed) > length {
-            *best = Some(if self.view.inverted {
-                undo(&moves)
-            } else {
-                moves
-            });
+            *best = Some(if self.view.inverted { undo(&moves) } else { moves });
         }
         drop(best);
         self.search.settle(LOOK_ON_UNTIL);

@@ -14,15 +14,8 @@ fn explore<K: std::hash::Hash + Eq>(
 ) -> Vec<(Cube, u8)> {
     let mut seen = HashMap::from([(key(&Cube::SOLVED), (Cube::SOLVED, 0))]);
     for distance in 0..depth {
-        let level: Vec<Cube> = seen
-            .values()
-            .filter(|it| it.1 == distance)
-            .map(|it| it.0)
-            .collect();
-        for next in level
-            .iter()
-            .flat_map(|cube| turns.iter().map(|&turn| cube.after(&[turn])))
-        {
+        let level: Vec<Cube> = seen.values().filter(|it| it.1 == distance).map(|it| it.0).collect();
+        for next in level.iter().flat_map(|cube| turns.iter().map(|&turn| cube.after(&[turn]))) {
             seen.entry(key(&next)).or_insert((next, distance + 1));
         }
     }
@@ -37,10 +30,7 @@ fn phase_1_distances_are_exact_up_to_the_horizon() {
     for horizon in [3, 8] {
         distances.extend(&phase, horizon, 2);
         for (cube, distance) in &states {
-            assert_eq!(
-                distances.of(&phase, phase.state(cube)),
-                (*distance).min(horizon + 1)
-            );
+            assert_eq!(distances.of(&phase, phase.state(cube)), (*distance).min(horizon + 1));
         }
     }
 }
@@ -54,10 +44,7 @@ fn phase_2_distances_are_exact_up_to_the_horizon() {
     for horizon in [4, 9] {
         distances.extend(&phase, horizon, 2);
         for (cube, distance) in &states {
-            assert_eq!(
-                distances.of(&phase, phase.state(cube)),
-                (*distance).min(horizon + 1)
-            );
+            assert_eq!(distances.of(&phase, phase.state(cube)), (*distance).min(horizon + 1));
         }
     }
     for (cube, distance) in explore(&TURNS, 6, |cube| cube.0[8..].to_vec()) {

@@ -64,10 +64,7 @@ impl Active {
     }
 
     fn entry(&self, row: usize, col: usize) -> f64 {
-        self.rows[row]
-            .iter()
-            .find(|entry| entry.0 == col)
-            .map_or(0.0, |entry| entry.1)
+        self.rows[row].iter().find(|entry| entry.0 == col).map_or(0.0, |entry| entry.1)
     }
 
     /// A row and a column that cause little fill: the shortest stable row of a shortest column.
@@ -103,28 +100,23 @@ impl Active {
         upper.push(self.rows[row].drain(..).filter(|entry| entry.0 != col));
         let rest = &upper[upper.count() - 1];
         let mut targets = std::mem::take(&mut self.cols[col]);
-        lower.push(
-            targets
-                .drain(..)
-                .filter(|&target| target != row)
-                .map(|target| {
-                    let factor = self.entry(target, col) / pivot;
-                    let entries = &mut self.rows[target];
-                    add_times(work, -factor, rest);
-                    entries.retain_mut(|(other, value)| {
-                        *value += std::mem::take(&mut work[*other]);
-                        *other != col
-                    });
-                    for &(other, _) in rest {
-                        let fill = std::mem::take(&mut work[other]);
-                        if fill.abs() > TINY {
-                            entries.push((other, fill));
-                            self.cols[other].push(target);
-                        }
-                    }
-                    (target, factor)
-                }),
-        );
+        lower.push(targets.drain(..).filter(|&target| target != row).map(|target| {
+            let factor = self.entry(target, col) / pivot;
+            let entries = &mut self.rows[target];
+            add_times(work, -factor, rest);
+            entries.retain_mut(|(other, value)| {
+                *value += std::mem::take(&mut work[*other]);
+                *other != col
+            });
+            for &(other, _) in rest {
+                let fill = std::mem::take(&mut work[other]);
+                if fill.abs() > TINY {
+                    entries.push((other, fill));
+                    self.cols[other].push(target);
+                }
+            }
+            (target, factor)
+        }));
         self.cols[col] = targets;
         for &(other, _) in rest {
             self.cols[other].retain(|&member| member != row);
@@ -152,20 +144,15 @@ impl Factors {
         for slot in 0..size {
             let (row, col) = self.active.choose_pivot()?;
             let (lower, upper) = (&mut self.l_cols, &mut self.u_rows);
-            self.scales
-                .push(1.0 / self.active.eliminate((row, col), lower, upper, &mut work));
+            self.scales.push(1.0 / self.active.eliminate((row, col), lower, upper, &mut work));
             (self.slot_of_row[row], slot_of_col[col]) = (slot, slot);
             self.row_of_slot.push(row);
             order.push(col);
         }
-        for (matrix, slots) in [
-            (&mut self.l_cols, &self.slot_of_row),
-            (&mut self.u_rows, &slot_of_col),
-        ] {
-            matrix
-                .items_mut()
-                .iter_mut()
-                .for_each(|entry| entry.0 = slots[entry.0]);
+        for (matrix, slots) in
+            [(&mut self.l_cols, &self.slot_of_row), (&mut self.u_rows, &slot_of_col)]
+        {
+            matrix.items_mut().iter_mut().for_each(|entry| entry.0 = slots[entry.0]);
         }
         self.l_rows = transpose(&self.l_cols, size);
         self.u_cols = transpose(&self.u_rows, size);
@@ -196,10 +183,8 @@ impl Factors {
             Some(values)
         });
         for update in 0..self.retired.len() {
-            let (slot, values) = (
-                self.slot_of_row.len() + update,
-                work.dot(&self.new_rows[update]),
-            );
+            let (slot, values) =
+                (self.slot_of_row.len() + update, work.dot(&self.new_rows[update]));
             work.add_times(values, &[(slot, 1.0)]);
             if values[0].abs() > TINY {
                 self.next_col.push((slot, values[0]));
@@ -255,8 +240,7 @@ impl Factors {
     pub fn update(&mut self, slot: usize, pivot: f64) {
         self.new_rows.push(self.next_row.iter().copied());
         self.u_cols.push(self.next_col.iter().copied());
-        self.retired
-            .push((slot, std::mem::take(&mut self.scales[slot])));
+        self.retired.push((slot, std::mem::take(&mut self.scales[slot])));
         self.scales.push(1.0 / pivot);
     }
 

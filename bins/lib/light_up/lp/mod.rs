@@ -29,16 +29,8 @@ pub struct Row {
 impl Row {
     /// The row with no upper limit but the one that its terms imply.
     pub fn at_least(terms: Vec<(usize, i32)>, lower: i32) -> Self {
-        let upper = terms
-            .iter()
-            .map(|term| term.1.max(0))
-            .sum::<i32>()
-            .max(lower);
-        Self {
-            terms,
-            lower,
-            upper,
-        }
+        let upper = terms.iter().map(|term| term.1.max(0)).sum::<i32>().max(lower);
+        Self { terms, lower, upper }
     }
 }
 
@@ -48,11 +40,8 @@ type Matrix = Lists<Entry>;
 /// The cuts that lie deepest, passing over those whose fractional variables are mostly taken.
 pub fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
     let depth = |cut: &Row| {
-        let activity: f64 = cut
-            .terms
-            .iter()
-            .map(|&(var, factor)| values[var] * f64::from(factor))
-            .sum();
+        let activity: f64 =
+            cut.terms.iter().map(|&(var, factor)| values[var] * f64::from(factor)).sum();
         let norm: i32 = cut.terms.iter().map(|term| term.1 * term.1).sum();
         (f64::from(cut.lower) - activity) / f64::from(norm + 1).sqrt()
     };
@@ -63,22 +52,14 @@ pub fn deepest(cuts: Vec<Row>, values: &[f64], most: usize) -> Vec<Row> {
     let is_novel = |cut: &Row| {
         let taken: usize = cut.terms.iter().map(|term| uses[term.0]).sum();
         let is_novel = taken <= MAX_OVERLAP * cut.terms.len();
-        cut.terms
-            .iter()
-            .for_each(|term| uses[term.0] += usize::from(is_novel));
+        cut.terms.iter().for_each(|term| uses[term.0] += usize::from(is_novel));
         is_novel
     };
-    cuts.into_iter()
-        .map(|(_, cut)| cut)
-        .filter(is_novel)
-        .take(most)
-        .collect()
+    cuts.into_iter().map(|(_, cut)| cut).filter(is_novel).take(most).collect()
 }
 
 fn transpose(matrix: &Matrix, count: usize) -> Matrix {
-    let entries = matrix
-        .pairs()
-        .map(|(list, (index, value))| (index, (list, value)));
+    let entries = matrix.pairs().map(|(list, (index, value))| (index, (list, value)));
     Lists::grouped(count, entries)
 }
 

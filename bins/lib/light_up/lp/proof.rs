@@ -21,20 +21,13 @@ impl Proof {
     pub fn new(simplex: &Simplex, status: Status) -> Option<Self> {
         if status == Status::Infeasible {
             for sign in [1.0, -1.0] {
-                let ray = simplex
-                    .ray()
-                    .iter()
-                    .map(|&(row, factor)| (row, sign * factor));
+                let ray = simplex.ray().iter().map(|&(row, factor)| (row, sign * factor));
                 if Self::combine(simplex, 0, ray).bound > 0 {
                     return None;
                 }
             }
         }
-        Some(Self::combine(
-            simplex,
-            ONE,
-            simplex.duals().iter().copied().enumerate(),
-        ))
+        Some(Self::combine(simplex, ONE, simplex.duals().iter().copied().enumerate()))
     }
 
     fn combine(
@@ -42,11 +35,8 @@ impl Proof {
         cost_scale: i128,
         multipliers: impl Iterator<Item = (usize, f64)>,
     ) -> Self {
-        let mut reduced: Vec<i128> = simplex
-            .costs
-            .iter()
-            .map(|&cost| i128::from(cost) * cost_scale)
-            .collect();
+        let mut reduced: Vec<i128> =
+            simplex.costs.iter().map(|&cost| i128::from(cost) * cost_scale).collect();
         let mut bound = 0;
         for (row, dual) in multipliers {
             let (row, dual) = (&simplex.rows[row], i128::from((dual * ONE as f64) as i64));
@@ -58,11 +48,7 @@ impl Proof {
             }
         }
         for (&cost, bounds) in reduced.iter().zip(&simplex.bounds) {
-            bound += if bounds[usize::from(cost < 0)] == 0.0 {
-                0
-            } else {
-                cost
-            };
+            bound += if bounds[usize::from(cost < 0)] == 0.0 { 0 } else { cost };
         }
         Self { bound, reduced }
     }

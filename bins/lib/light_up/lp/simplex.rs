@@ -39,12 +39,7 @@ struct Basic {
     weight: f64,
 }
 
-const RETIRED: Basic = Basic {
-    var: usize::MAX,
-    value: 0.0,
-    bounds: [0.0; 2],
-    weight: 1.0,
-};
+const RETIRED: Basic = Basic { var: usize::MAX, value: 0.0, bounds: [0.0; 2], weight: 1.0 };
 
 impl Basic {
     /// How far out of bounds the variable is, squared, for its weight. Given as a float's bits,
@@ -130,10 +125,7 @@ impl Simplex {
         self.bounds.truncate(vars);
         self.by_row.truncate(0);
         for row in &self.rows {
-            let terms = row
-                .terms
-                .iter()
-                .map(|&(var, factor)| (var, f64::from(factor)));
+            let terms = row.terms.iter().map(|&(var, factor)| (var, f64::from(factor)));
             self.by_row.push(terms.chain([(self.bounds.len(), -1.0)]));
             self.bounds.push([row.lower, row.upper].map(f64::from));
         }
@@ -145,11 +137,7 @@ impl Simplex {
 
     pub fn basis(&self) -> Basis {
         let mut basis = Vec::with_capacity(self.rows.len());
-        let live = self
-            .vertex
-            .slots
-            .iter()
-            .filter(|basic| basic.var != RETIRED.var);
+        let live = self.vertex.slots.iter().filter(|basic| basic.var != RETIRED.var);
         basis.extend(live.map(|basic| (basic.var, basic.weight)));
         basis
     }
@@ -171,11 +159,7 @@ impl Simplex {
         let mut basic_costs = Vec::with_capacity(order.len());
         for (slot, index) in order.into_iter().enumerate() {
             let (var, weight) = basis[index];
-            vertex.slots.push(Basic {
-                var,
-                weight,
-                ..RETIRED
-            });
+            vertex.slots.push(Basic { var, weight, ..RETIRED });
             vertex.is_basic[var] = true;
             basic_costs.push((slot, self.perturbed[var]));
         }
@@ -209,13 +193,9 @@ impl Simplex {
         }
         self.work.drain_into(&mut self.tableau_row);
         self.factors
-            .solve([&self.tableau_row, &[]], |slot, [value, _]| {
-                vertex.slots[slot].value = value
-            });
+            .solve([&self.tableau_row, &[]], |slot, [value, _]| vertex.slots[slot].value = value);
         vertex.urgencies.clear();
-        vertex
-            .urgencies
-            .extend(vertex.slots.iter().map(Basic::urgency));
+        vertex.urgencies.extend(vertex.slots.iter().map(Basic::urgency));
     }
 
     /// Pivots until the optimum, an objective above `limit`, or the end of a run of `pivots`.
@@ -274,8 +254,7 @@ impl Simplex {
     /// The variable whose reduced cost reaches zero first, and its entry in the tableau's row.
     /// Among near ties, the largest entry wins (Harris's ratio test).
     fn choose_entering(&mut self, slot: usize, excess: f64) -> Option<(usize, f64)> {
-        self.factors
-            .solve_left(&[(slot, 1.0)], &mut self.inverse_row);
+        self.factors.solve_left(&[(slot, 1.0)], &mut self.inverse_row);
         for &(row, factor) in &self.inverse_row {
             self.work.add_times([factor], &self.by_row[row]);
         }
@@ -348,15 +327,9 @@ impl Simplex {
     /// The values of the variables, then of the slacks.
     pub fn values(&self) -> Vec<f64> {
         let nonbasic = self.bounds.iter().zip(&self.vertex.ways);
-        let mut values: Vec<f64> = nonbasic
-            .map(|(bounds, &way)| bounds[usize::from(way < 0.0)])
-            .collect();
-        for basic in self
-            .vertex
-            .slots
-            .iter()
-            .filter(|basic| basic.var != RETIRED.var)
-        {
+        let mut values: Vec<f64> =
+            nonbasic.map(|(bounds, &way)| bounds[usize::from(way < 0.0)]).collect();
+        for basic in self.vertex.slots.iter().filter(|basic| basic.var != RETIRED.var) {
             values[basic.var] = basic.value;
         }
         values

@@ -59,20 +59,12 @@ impl<const N: usize> Vector<N> {
             let (word, mut kept) = (if rising { step } else { words - 1 - step }, 0);
             while self.marks[word] != 0 {
                 let marks = self.marks[word];
-                let bit = if rising {
-                    marks.trailing_zeros()
-                } else {
-                    marks.ilog2()
-                };
+                let bit = if rising { marks.trailing_zeros() } else { marks.ilog2() };
                 let index = 64 * word + bit as usize;
                 self.marks[word] ^= 1 << bit;
                 let old = self.values[index];
                 let size: f64 = old.iter().map(|value| value.abs()).sum();
-                let new = if size > TINY {
-                    visit(self, index, old)
-                } else {
-                    None
-                };
+                let new = if size > TINY { visit(self, index, old) } else { None };
                 self.values[index] = new.unwrap_or([0.0; N]);
                 kept |= u64::from(new.is_some()) << bit;
             }

@@ -26,18 +26,13 @@ struct Sum {
 /// Up to `most` cuts that the simplex method's present solution violates.
 pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
     let (values, vars) = (simplex.values(), simplex.costs.len());
-    let mut distances: Vec<f64> = values[..vars]
-        .iter()
-        .map(|&value| value.min(1.0 - value))
-        .collect();
+    let mut distances: Vec<f64> =
+        values[..vars].iter().map(|&value| value.min(1.0 - value)).collect();
     let (mut sums, mut sums_with) = (Vec::new(), vec![Vec::new(); vars]);
     for (row, &activity) in simplex.rows.iter().zip(&values[vars..]) {
         distances.push(activity - f64::from(row.lower));
         if activity - f64::from(row.lower) < MAX_SLACK {
-            let mut sum = Sum {
-                members: Vec::new(),
-                odd: row.lower % 2 != 0,
-            };
+            let mut sum = Sum { members: Vec::new(), odd: row.lower % 2 != 0 };
             for &(var, _) in row.terms.iter().filter(|term| term.1 % 2 != 0) {
                 sum.odd ^= values[var] > 0.5;
                 if distances[var] > TIGHT {
@@ -101,10 +96,7 @@ pub fn separate(simplex: &Simplex, most: usize, rng: &mut Rng) -> Vec<Row> {
     violated.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     violated.dedup();
     let halved = violated.iter().take(most).filter_map(|(_, slacks)| {
-        halve(
-            slacks.iter().map(|slack| &simplex.rows[slack - vars]),
-            &values,
-        )
+        halve(slacks.iter().map(|slack| &simplex.rows[slack - vars]), &values)
     });
     halved.collect()
 }
