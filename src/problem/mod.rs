@@ -127,11 +127,19 @@ pub struct Timing {
     pub too_slow_factor: f64,
     /// If set, the problem states no limit: it is the least multiple of this that will do.
     pub derive_in_steps_of: Option<Duration>,
+    /// A limit that was chosen for some contest's machine. It stands in for deriving one, unless
+    /// the accepted solutions come close to it here.
+    pub suggested: Option<Duration>,
 }
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { accepted_factor: 2.0, too_slow_factor: 1.5, derive_in_steps_of: None }
+        Self {
+            accepted_factor: 2.0,
+            too_slow_factor: 1.5,
+            derive_in_steps_of: None,
+            suggested: None,
+        }
     }
 }
 

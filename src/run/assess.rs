@@ -14,7 +14,7 @@ use crate::verdict::Verdict::{self, Accepted, JudgeError};
 use crate::{files, text};
 
 /// An accepted solution that uses more than these shares of a limit gets a warning.
-const CLOSE_IN_TIME: f64 = 0.7;
+pub const CLOSE_IN_TIME: f64 = 0.7;
 const CLOSE_IN_MEMORY: f64 = 0.8;
 const SCORE_TOLERANCE: f64 = 1e-6;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::assess::CLOSE_IN_TIME;
 use super::history::file_stamp;
 use super::{Entry, Event, Options, Player, Referee, Session, Task};
 use crate::cache;
@@ -89,24 +90,29 @@ pub fn derive<'a>(
         );
     }
 
-    let factor = problem.timing.accepted_factor;
+    let (factor, suggested) = (problem.timing.accepted_factor, problem.timing.suggested);
+    let slowest = slowest
+        .filter(|&slowest| suggested.is_none_or(|limit| slowest > limit.mul_f64(CLOSE_IN_TIME)));
     let limit = slowest
         .map(|slowest| step * ((to_ms(slowest) * factor / to_ms(step)).ceil() as u32).max(1));
-    (session.emit)(Event::Note(match slowest.zip(limit) {
-        Some((slowest, limit)) => {
+    let note = match (slowest.zip(limit), suggested.map(show_time)) {
+        (Some((slowest, limit)), suggested) => {
             let (limit, slowest, factor) =
                 (show_time(limit), show_time(slowest), number(factor, 2));
-            format!(
-                "{}: the time limit is {limit}, from the slowest accepted run ({slowest}) × {factor}",
-                problem.id
-            )
+            let instead = suggested
+                .map(|suggested| format!(", since DOMjudge's {suggested} is too tight here"))
+                .unwrap_or_default();
+            Some(format!(
+                "the time limit is {limit}, from the slowest accepted run ({slowest}) × {factor}{instead}"
+            ))
         }
-        None => format!(
-            "{}: no accepted solution can be run to derive a time limit; using {}",
-            problem.id,
+        (None, None) => Some(format!(
+            "no accepted solution can be run to derive a time limit; using {}",
             show_time(problem.limits.time)
-        ),
-    }));
+        )),
+        (None, Some(_)) => None,
+    };
+    note.inspect(|note| (session.emit)(Event::Note(format!("{}: {note}", problem.id))));
     for entry in entries.iter_mut() {
         entry.base.time = limit.unwrap_or(entry.base.time);
     }

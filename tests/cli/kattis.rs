@@ -54,6 +54,7 @@ fn the_time_limit_is_derived_from_the_slowest_accepted_run() {
         .write("p/submissions/time_limit_exceeded/slower.sh", burn(5000));
     assert_eq!(desk.run("p").exits(0).gives("AC AC TLE").figure("time_limit_ms"), 750.0);
     assert_eq!(desk.write("p/.timelimit", "0.4\n").run("p").figure("time_limit_ms"), 400.0);
+    desk.write("p/.timelimit", "0.2\n").run("p").exits(0).says("200 ms is too tight");
 }
 
 #[test]

@@ -10,7 +10,6 @@ mod submissions;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
@@ -260,17 +259,17 @@ fn domjudge_time_limit(home: &Path) -> Result<Option<f64>> {
 fn set_limits(problem: &mut Problem, package: &Package, entries: LimitEntries) -> Result<()> {
     let time = |seconds: f64| units::seconds(seconds).map_err(|fault| anyhow!(fault));
     let size = |mebibytes: f64| units::mebibytes(mebibytes).map_err(|fault| anyhow!(fault));
-    let stated = entries
-        .time_limit
-        .map_or_else(|| domjudge_time_limit(package.home), |limit| Ok(Some(limit)))?;
+    let stated = entries.time_limit.map(time).transpose()?;
+    let suggested = domjudge_time_limit(package.home)?.map(time).transpose()?;
     problem.limits = Limits {
-        time: stated.map_or(Ok(Duration::from_secs(2)), time)?,
+        time: stated.or(suggested).unwrap_or(problem.limits.time),
         memory_bytes: size(entries.memory.unwrap_or(2048.0))?,
         output_bytes: size(entries.output.unwrap_or(8.0))?,
     };
     let multipliers = entries.time_multipliers.unwrap_or_default();
     let (accepted, too_slow) = if package.is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     problem.timing = Timing {
+        suggested,
         accepted_factor: multipliers
             .ac_to_time_limit
             .or(entries.time_multiplier)
