@@ -12,6 +12,9 @@ use crate::cache::Cache;
 use crate::problem::{Limits, Problem, Source};
 use crate::process::{self, Cancel, Launcher};
 
+/// How long the first worker has the work to itself, when the others have yet to be started.
+const HEAD_START: std::time::Duration = std::time::Duration::from_millis(6);
+
 #[derive(Clone, Copy)]
 pub struct Settings {
     /// How many programs run at once.
@@ -155,10 +158,19 @@ impl<'a> Session<'a> {
         if count == 0 {
             return Ok(());
         }
+        let is_cold = lock(&self.idle).len() < 2;
+        let help = || {
+            // A few tiny cases are over before another worker could have started.
+            if is_cold {
+                std::thread::park_timeout(HEAD_START);
+            }
+            if next.load(Ordering::Relaxed) < count { work() } else { Ok(()) }
+        };
         std::thread::scope(|scope| {
             let others: Vec<_> =
-                (1..self.settings.jobs.min(count)).map(|_| scope.spawn(work)).collect();
+                (1..self.settings.jobs.min(count)).map(|_| scope.spawn(help)).collect();
             let own = work();
+            others.iter().for_each(|other| other.thread().unpark());
             let joined = others
                 .into_iter()
                 .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

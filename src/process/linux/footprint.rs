@@ -6,7 +6,9 @@
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
 
-const PIECE_BYTES: usize = 32 << 10;
+/// Just too small for a block of 128 KiB, so that a fault maps 64 KiB at most. Smaller pieces would
+/// save little more, and each costs time at the start.
+const PIECE_PAGES: usize = 31;
 
 /// The whole pages of this program's and its libraries' code and constants.
 fn constant_pages() -> Vec<Range<usize>> {
@@ -38,13 +40,14 @@ fn constant_pages() -> Vec<Range<usize>> {
 
 /// Splits the mappings of code into small ones, by marking every other piece.
 pub fn divide() {
+    let piece_bytes = PIECE_PAGES * rustix::param::page_size();
     for pages in constant_pages() {
-        for start in pages.clone().step_by(2 * PIECE_BYTES) {
+        for start in pages.clone().step_by(2 * piece_bytes) {
             // SAFETY: this only leaves the pages out of a core dump.
             unsafe {
                 libc::madvise(
                     start as *mut c_void,
-                    PIECE_BYTES.min(pages.end - start),
+                    piece_bytes.min(pages.end - start),
                     libc::MADV_DONTDUMP,
                 )
             };
