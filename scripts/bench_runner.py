@@ -125,9 +125,8 @@ def startup() -> None:
         {"judge": judge(program, one), "oj": [oj, "t", "-c", program, "-d", one]},
     )
     result = json.loads(run(judge(program, one, "--json", "-")).stdout)["results"][0]
-    print(
-        f"  its memory: {result['memory_kib'] / 1024:.1f} MiB; by GNU time, {cost([program])[1]:.1f}"
-    )
+    ours, theirs = result["memory_kib"] / 1024, cost([program])[1]
+    print(f"  its memory: {ours:.1f} MiB; by GNU time, {theirs:.1f} MiB")
     Path("cpp/a.cpp").write_text(SUM_CPP)
     plain: Command = ["g++", "-O2", "cpp/a.cpp", "-o", "a.out"]
     run(plain)
