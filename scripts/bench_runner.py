@@ -97,7 +97,7 @@ def cases() -> None:
     program = compile_c("sum", SUM)
     for count, rounds in (1000, 11), (10_000, 3):
         tests = sums(f"cases-{count}", count)
-        contenders = {
+        contenders: dict[str, Command] = {
             "floor": ["./floor", "cases", program, tests, str(count)],
             "judge": judge(program, tests),
             "judge --sandbox": judge(program, tests, "--sandbox"),
@@ -107,7 +107,7 @@ def cases() -> None:
 
 def output() -> None:
     program, tests = compile_c("printer", PRINTER), printed("output", 100)
-    contenders = {
+    contenders: dict[str, Command] = {
         "floor": ["./floor", "cases", program, tests, "1"],
         "judge": judge(program, tests),
     }
