@@ -7,8 +7,9 @@ use std::ffi::{c_int, c_void};
 use std::ops::Range;
 
 /// Just too small for a block of 128 KiB, so that a fault maps 64 KiB at most. Smaller pieces would
-/// save little more, and each costs time at the start.
-const PIECE_PAGES: usize = 31;
+/// save little more, and each costs time at the start. Unoptimised code is so scattered that
+/// it needs them anyway.
+const PIECE_PAGES: usize = if cfg!(debug_assertions) { 2 } else { 31 };
 
 /// The whole pages of this program's and its libraries' code and constants.
 fn constant_pages() -> Vec<Range<usize>> {
