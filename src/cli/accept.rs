@@ -11,7 +11,7 @@ use super::target::{self, Finder};
 use crate::author::accept::{Step, accept};
 use crate::report::style::{self, CAUTION, GOOD, paint};
 use crate::report::{Console, describe};
-use crate::run::{self, Options, Player, Session};
+use crate::run::{self, Options, Player};
 use crate::text::{self, count_of};
 
 /// Record a trusted solution's output as the answer, for cases that lack one
@@ -49,13 +49,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     );
     let patterns = target::case_patterns(&args.case, std::slice::from_ref(&target))?;
     let emit = |event: run::Event| console.follow(&event);
-    let session = Session::new(
-        args.session.settings(false),
-        &context.languages,
-        &context.cache,
-        &|| false,
-        &emit,
-    )?;
+    let session = context.session(args.session.settings(false), &|| false, &emit)?;
     let options = Options { overrides: args.rules.limits.overrides(), ..Options::default() };
     let entry = run::prepare(&session, target.tasks(patterns.as_deref()), &options)?.remove(0);
     let (referee, program) = match &entry.player {

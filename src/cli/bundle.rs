@@ -11,7 +11,7 @@ use super::options::{self, RuleArgs, SessionArgs};
 use super::target::{Finder, Target};
 use crate::bundle::{Bundler, Export, Outcome, with_commas};
 use crate::report::Console;
-use crate::run::{Event, Session, Settings, Task};
+use crate::run::{Event, Settings, Task};
 use crate::{files, text};
 
 /// Write a solution and its local libraries as one file to submit
@@ -60,7 +60,7 @@ fn export_all(
     console: &Console,
 ) -> Result<Vec<Outcome>> {
     let emit = |event: Event| console.follow(&event);
-    let session = Session::new(settings, &context.languages, &context.cache, &|| false, &emit)?;
+    let session = context.session(settings, &|| false, &emit)?;
     let bundler = Bundler { session: &session, languages: &context.languages, minify };
     let tasks: Vec<Task> = targets.iter().flat_map(|target| target.tasks(None)).collect();
     let outcomes = session.map(&tasks, |_, task| bundler.export(&task.source()))?;

@@ -10,6 +10,8 @@ use crate::author::scaffold::Starter;
 use crate::build::{Language, Languages};
 use crate::cache::Cache;
 use crate::problem::Workspace;
+use crate::process::Cancel;
+use crate::run::{self, Event, Session};
 use crate::{files, text};
 
 const SETTINGS: &str = "judge.toml";
@@ -75,6 +77,16 @@ impl Context {
             settings,
             settings_files,
         })
+    }
+
+    /// Workers that build with this context's languages, into its cache.
+    pub fn session<'a>(
+        &'a self,
+        settings: run::Settings,
+        cancel: &'a Cancel<'a>,
+        emit: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Session<'a>> {
+        Session::new(settings, &self.languages, &self.cache, cancel, emit)
     }
 
     pub fn workspace(&self) -> Result<&Workspace> {

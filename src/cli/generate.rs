@@ -11,7 +11,7 @@ use super::target::Finder;
 use crate::author::generate::{Made, generate};
 use crate::report::Console;
 use crate::report::style::{STRONG, paint};
-use crate::run::{Event, Session};
+use crate::run::Event;
 use crate::text;
 
 /// Make the cases that problem.toml lists, validate them, and take their answers from the reference
@@ -39,13 +39,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
         "there is nothing to generate; add [[generate]] entries to problem.toml, as `judge gen --help` shows"
     );
     let emit = |event: Event| console.follow(&event);
-    let session = Session::new(
-        args.session.settings(false),
-        &context.languages,
-        &context.cache,
-        &|| false,
-        &emit,
-    )?;
+    let session = context.session(args.session.settings(false), &|| false, &emit)?;
     let mut status = Status::AsExpected;
     for problem in targets.iter().map(|target| &target.problem) {
         let made = generate(&session, problem, args.replace)?;

@@ -13,7 +13,7 @@ use super::target::{self, Finder, Target};
 use super::watch::{self, Watcher};
 use crate::regress::{self, Revision};
 use crate::report::{self, Console, Terminal};
-use crate::run::{self, CaseResult, History, Machine, Options, Report, Session, Share, Task};
+use crate::run::{self, CaseResult, History, Machine, Options, Report, Share, Task};
 use crate::verdict::Verdict;
 use crate::{text, units};
 
@@ -317,13 +317,7 @@ fn run_once(args: &Args, console: &Console, watcher: Option<&Watcher>) -> Result
     let terminal = Terminal::new(console, &names, args.reports.verbose, &rerun);
     let (cancel, emit) =
         (|| watcher.is_some_and(Watcher::has_changed), |event: run::Event| terminal.follow(&event));
-    let session = Session::new(
-        args.session.settings(args.debug),
-        &context.languages,
-        &context.cache,
-        &cancel,
-        &emit,
-    )?;
+    let session = context.session(args.session.settings(args.debug), &cancel, &emit)?;
     let entries = run::prepare(&session, tasks, &options);
     watcher.inspect(|watcher| watcher.watch(session.source_files()));
     let entries = entries?;

@@ -183,13 +183,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let (problem, plan) = (&target.problem, args.plan()?);
     let (task, generator) = (Task::new(problem, &target.solutions[0]), generator(args, problem)?);
     let emit = |event: Event| console.follow(&event);
-    let session = Session::new(
-        args.session.settings(args.debug),
-        &context.languages,
-        &context.cache,
-        &|| false,
-        &emit,
-    )?;
+    let session = context.session(args.session.settings(args.debug), &|| false, &emit)?;
     session.build_all([&task.source()], generator.iter().chain(Referee::sources(problem)))?;
     let solution = session.solution(&task.source())?.required("solution", &task.solution.source)?;
     let reference = args.reference(&session, &task, console)?;

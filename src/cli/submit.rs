@@ -18,7 +18,7 @@ use super::{Status, bundle};
 use crate::build::Template;
 use crate::problem::Expectation;
 use crate::report::{Console, Terminal};
-use crate::run::{self, CaseResult, Event, Options, Session};
+use crate::run::{self, CaseResult, Event, Options};
 use crate::{files, text};
 
 /// Programs that copy their input, each with the variable that shows its clipboard to be there.
@@ -134,7 +134,7 @@ fn judge(args: &Args, target: &Target, context: &Context, console: &Console) -> 
     let terminal = Terminal::new(console, &[&target.solutions[0].name], false, &rerun);
     let emit = |event: Event| terminal.follow(&event);
     let settings = args.session.settings(false);
-    let session = Session::new(settings, &context.languages, &context.cache, &|| false, &emit)?;
+    let session = context.session(settings, &|| false, &emit)?;
     let options = Options { overrides: args.rules.limits.overrides(), ..Options::default() };
     let entries = run::prepare(&session, target.tasks(None), &options)?;
     let report = run::execute(&session, &entries, &options)?;

@@ -11,7 +11,7 @@ use super::target::Finder;
 use crate::author::verify::verify;
 use crate::report::style::{BAD, GOOD, paint};
 use crate::report::{Console, Terminal, tables};
-use crate::run::{Event, Options, Session};
+use crate::run::{Event, Options};
 use crate::text::{self, count_of};
 
 /// Check that a problem is sound: its inputs, checker, solutions and time limit
@@ -37,13 +37,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
             problem.solutions.iter().map(|solution| solution.name.as_str()).collect();
         let terminal = Terminal::new(console, &names, false, &|_| None);
         let emit = |event: Event| terminal.follow(&event);
-        let session = Session::new(
-            args.session.settings(false),
-            &context.languages,
-            &context.cache,
-            &|| false,
-            &emit,
-        )?;
+        let session = context.session(args.session.settings(false), &|| false, &emit)?;
         let (findings, report) = verify(&session, problem, &options)?;
         terminal.close();
         tables::catches(&report).inspect(|table| console.say(format!("{table}\n")));
