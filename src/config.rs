@@ -11,6 +11,7 @@ use crate::cache::Cache;
 use crate::discover::{Finder, Request, Workspace};
 use crate::language::{Languages, Template};
 use crate::model::TimeFactor;
+use crate::online_judge::OnlineJudges;
 use crate::{files, text};
 
 pub const SETTINGS_FILE: &str = "judge.toml";
@@ -23,6 +24,8 @@ pub struct Settings {
     pub language: Option<String>,
     /// Changes to the table of languages, which `language/` reads.
     languages: Table,
+    /// Changes to the table of online judges, which `online_judge/` reads.
+    judges: Table,
     /// What every time limit is multiplied by on this machine.
     pub time_factor: TimeFactor,
     pub listen: ListenSettings,
@@ -86,6 +89,11 @@ impl Config {
         let mut paths = Vec::from_iter(user_folder().as_deref().and_then(settings_in));
         paths.extend(project_settings);
         Languages::new(&read_settings(&paths)?.languages).with_context(|| name_either(&paths))
+    }
+
+    /// The table of online judges. Few commands need it, so it is read on demand.
+    pub fn online_judges(&self) -> Result<OnlineJudges> {
+        OnlineJudges::new(&self.settings.judges).with_context(|| name_either(&self.settings_files))
     }
 
     /// The workspace around the current folder, or else the one that a first problem would make of

@@ -18,6 +18,7 @@ mod files;
 mod formats;
 mod language;
 mod model;
+mod online_judge;
 mod os;
 mod process;
 mod regress;

@@ -11,14 +11,18 @@ pub struct Export {
     /// The name of the solution that it was made from.
     pub solution: String,
     pub content: Vec<u8>,
-    /// The name of the solution's file, which suits the export too.
+    /// The name that the file should be submitted under.
     pub file_name: PathBuf,
     pub language: String,
+    /// The online judge that it was made for, as `--judge` names it.
+    pub judge_name: String,
     /// How to build and run this very file.
     pub source: Source,
     /// The files that it was made from.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// The reasons for which the online judge would refuse it. The warnings say the same.
+    pub refusals: Vec<String>,
 }
 
 impl Export {

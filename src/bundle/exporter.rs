@@ -1,25 +1,24 @@
-//! Takes a solution through its language's bundler, and compiles what comes out.
+//! Takes solutions through their languages' bundlers.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::candidate::Candidate;
 use super::export::Export;
-use super::rust::{self, Packages, UnusedCode};
-use super::style::Style;
-use super::{c, pass_through, stage, trace};
-use crate::compile::Built;
+use super::job::Job;
+use super::{c, pass_through, rust};
 use crate::discover::{Found, Target};
 use crate::files;
 use crate::language::{BundlerKind, Language};
 use crate::model::{Source, Submission};
+use crate::online_judge::JudgeChoice;
 use crate::run::Session;
 
 pub struct Exporter<'a> {
     pub session: &'a Session<'a>,
     /// Whether to drop comments and layout even if the file would fit with them.
     pub minify: bool,
+    pub judge_choice: JudgeChoice<'a>,
 }
 
 /// What comes of a solution, unless bundling itself fails.
@@ -27,14 +26,6 @@ enum ExportResult {
     Exported(Box<Export>),
     /// The solution cannot be built even as it stands, for this reason.
     Unbuildable(anyhow::Error),
-}
-
-/// A solution that is a file in a known language.
-struct Original<'a> {
-    name: &'a str,
-    source: &'a Source,
-    path: PathBuf,
-    language: &'a Language,
 }
 
 impl Exporter<'_> {
@@ -83,7 +74,7 @@ impl Exporter<'_> {
         {
             return Ok(ExportResult::Unbuildable(error));
         }
-        let bundling_error = match self.bundle(&submission.solution.name, &source) {
+        let bundling_error = match self.bundle(submission, &source) {
             Ok(export) => return Ok(ExportResult::Exported(Box::new(export))),
             Err(error) => error,
         };
@@ -98,16 +89,21 @@ impl Exporter<'_> {
         Ok(self.session.build_solution(source)?.required("solution", source).err())
     }
 
-    fn bundle(&self, name: &str, source: &Source) -> Result<Export> {
+    fn bundle(&self, submission: &Submission, source: &Source) -> Result<Export> {
         let path = only_file(source.path().context("it is a command; name its source")?)?;
-        let original = Original { name, source, language: self.language_of(source, &path)?, path };
-        let Original { path, language, .. } = &original;
-        match language.bundler() {
-            BundlerKind::Rust => self.bundle_rust(&original),
-            BundlerKind::C => self.finish(&original, c::bundle(path, language)?),
-            BundlerKind::None => {
-                self.finish(&original, pass_through::pass_through(path, language)?)
-            }
+        let job = Job {
+            session: self.session,
+            name: &submission.solution.name,
+            source,
+            language: self.language_of(source, &path)?,
+            path,
+            destination: self.judge_choice.destination(submission.problem.url.as_deref()),
+            minify: self.minify,
+        };
+        match job.language.bundler() {
+            BundlerKind::Rust => rust::export(&job),
+            BundlerKind::C => c::export(&job),
+            BundlerKind::None => job.finish(pass_through::pass_through(&job.path, job.language)?),
         }
     }
 
@@ -118,54 +114,6 @@ impl Exporter<'_> {
         }
         let usual = languages.of_path(path).context("it is not source code; name its source")?;
         Ok(languages.of_shebang(path, &files::read_text(path)?).unwrap_or(usual))
-    }
-
-    /// Which Rust code is unused is decided by names, and macros can hide names. So if the solution
-    /// does not compile without that code, it is tried again with it.
-    fn bundle_rust(&self, original: &Original) -> Result<Export> {
-        let path = &original.path;
-        let packages =
-            self.session.with_builder(|it| Packages::around(path, original.language, it))?;
-        let pruned = rust::bundle(path, &packages, UnusedCode::Dropped)?;
-        let first_error = match self.finish(original, pruned) {
-            Ok(export) => return Ok(export),
-            Err(error) => error,
-        };
-        let whole = rust::bundle(path, &packages, UnusedCode::Kept);
-        let Ok(mut export) = whole.and_then(|whole| self.finish(original, whole)) else {
-            return Err(first_error);
-        };
-        export.warnings.push("unused code was kept, as it did not compile without".to_owned());
-        Ok(export)
-    }
-
-    /// Fits a candidate to the size limit, and compiles it alone.
-    fn finish(&self, original: &Original, candidate: Candidate) -> Result<Export> {
-        let Candidate { draft, inputs, mut warnings, project } = candidate;
-        let fitted = draft.fit(if self.minify { Style::Minified } else { Style::Readable });
-        warnings.extend(fitted.warning);
-        let content = original.source.constants.substitute(&fitted.content);
-        let file_name = PathBuf::from(original.path.file_name().unwrap_or_default());
-        let cache = self.session.cache;
-        let source = stage::alone(cache, original.source, &file_name, &content, project.as_ref())?;
-        match self.session.build_solution(&source)? {
-            Built::Ready(_) => {}
-            Built::Unavailable(reason) => bail!(reason),
-            Built::Failed { message, .. } => {
-                let place = trace::origin_of_error(&message, &source, &content, &inputs);
-                let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
-                bail!("{place}this does not compile as one file in an empty folder:\n{message}");
-            }
-        }
-        Ok(Export {
-            solution: original.name.to_owned(),
-            content,
-            file_name,
-            language: original.language.name.clone(),
-            source,
-            inputs,
-            warnings,
-        })
     }
 }
 

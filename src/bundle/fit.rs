@@ -8,11 +8,10 @@
 use std::cmp::Reverse;
 
 use super::style::Style;
+use crate::online_judge::Destination;
 use crate::text;
 use crate::units::show_with_commas;
 
-/// The tightest source limit of the large judges, which is that of Codeforces.
-const MAX_BYTES: usize = 64_000;
 /// How many of the largest modules a warning names.
 const MODULES_NAMED: usize = 5;
 /// What a warning says was done to the modules that have at least this style.
@@ -82,19 +81,21 @@ impl Draft {
     /// Writes the file in the `preferred` style, or in tighter ones where it would not fit.
     ///
     /// Choosing the styles takes time quadratic in the number of modules.
-    pub fn fit(&self, preferred: Style) -> Fitted {
+    pub fn fit(&self, preferred: Style, destination: &Destination) -> Fitted {
+        let limit = destination.limit();
         let mut styles = vec![preferred; self.modules.len()];
         let mut warning = None;
         let bytes_before = self.total_bytes(&styles);
-        if bytes_before > MAX_BYTES {
-            self.tighten(Owner::Library, &mut styles);
-            self.tighten(Owner::Solution, &mut styles);
+        if bytes_before > limit {
+            self.tighten(Owner::Library, limit, &mut styles);
+            self.tighten(Owner::Solution, limit, &mut styles);
             warning = Some(format!(
-                "{} bytes is over the {} that some judges allow\n  largest: {}\n  {}",
+                "{} bytes is over the {} that {}\n  largest: {}\n  {}",
                 show_with_commas(bytes_before),
-                show_with_commas(MAX_BYTES),
+                show_with_commas(limit),
+                destination.who_allows(),
                 self.describe_largest(preferred),
-                self.describe_result(bytes_before, &styles),
+                self.describe_result(bytes_before, limit, &styles),
             ));
         }
         Fitted { content: self.write(&styles), warning }
@@ -133,10 +134,10 @@ impl Draft {
 
     /// Tightens the modules of one owner until the file fits. All of them take one step, the
     /// largest first, before any takes the next.
-    fn tighten(&self, owner: Owner, styles: &mut [Style]) {
+    fn tighten(&self, owner: Owner, limit: usize, styles: &mut [Style]) {
         for &[looser, tighter] in Style::ALL.array_windows() {
             for index in self.largest_first(looser) {
-                if self.modules[index].owner == owner && self.total_bytes(styles) > MAX_BYTES {
+                if self.modules[index].owner == owner && self.total_bytes(styles) > limit {
                     styles[index] = styles[index].max(tighter);
                 }
             }
@@ -155,10 +156,10 @@ impl Draft {
     }
 
     /// Says what tightening has achieved.
-    fn describe_result(&self, bytes_before: usize, styles: &[Style]) -> String {
+    fn describe_result(&self, bytes_before: usize, limit: usize, styles: &[Style]) -> String {
         let bytes_after = self.total_bytes(styles);
         let shown = show_with_commas(bytes_after);
-        if bytes_after <= MAX_BYTES {
+        if bytes_after <= limit {
             format!("cut to {shown} bytes: {}", describe_steps(styles))
         } else if bytes_after < bytes_before {
             format!("still {shown} bytes when minified; check the judge's limit")
@@ -219,14 +220,21 @@ mod tests {
             ("nothing is enough", [[90, 80, 70, 63], [4, 3, 2, 1], [4, 3, 2, 1]], "MMM"),
         ];
         for (name, sizes, expected) in cases {
-            assert_eq!(styles_of(&draft_of(sizes).fit(Style::Readable)), expected, "{name}");
+            assert_eq!(
+                styles_of(&draft_of(sizes).fit(Style::Readable, &Destination::default())),
+                expected,
+                "{name}"
+            );
         }
     }
 
     #[test]
     fn no_module_is_looser_than_the_preferred_style() {
         for sizes in [[[4, 3, 2, 1]; 3], [[90, 80, 70, 60]; 3]] {
-            assert_eq!(styles_of(&draft_of(sizes).fit(Style::Minified)), "MMM");
+            assert_eq!(
+                styles_of(&draft_of(sizes).fit(Style::Minified, &Destination::default())),
+                "MMM"
+            );
         }
     }
 
@@ -260,7 +268,10 @@ mod tests {
             ),
         ];
         for (sizes, expected) in cases {
-            assert_eq!(draft_of(sizes).fit(Style::Readable).warning.as_deref(), expected);
+            assert_eq!(
+                draft_of(sizes).fit(Style::Readable, &Destination::default()).warning.as_deref(),
+                expected
+            );
         }
     }
 }

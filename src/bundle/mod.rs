@@ -5,7 +5,8 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `exporter.rs` | Chooses the bundler, and takes a solution through those steps. |
+//! | `exporter.rs` | Chooses the bundler for each solution. |
+//! | `job.rs` | What a bundler is given, and the steps that turn its candidate into an export. |
 //! | `export.rs` | The result. |
 //! | `rust/`, `c/` | The bundlers for Rust, and for C and C++. |
 //! | `pass_through.rs` | Passes a single file of any other language through. |
@@ -20,6 +21,7 @@ mod candidate;
 mod export;
 mod exporter;
 mod fit;
+mod job;
 mod pass_through;
 mod rust;
 mod sources;

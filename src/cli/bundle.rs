@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::judge_options::JudgeArgs;
 use super::options::SessionArgs;
 use crate::bundle::Exporter;
 use crate::config::Config;
@@ -16,7 +17,7 @@ use crate::results::Status;
 #[command(after_help = "\
 Examples:
   judge bundle light-up -o submit.rs
-  judge bundle src/bin/a.rs --minify
+  judge bundle src/bin/a.rs --judge codeforces
   judge bundle a.cpp | pbcopy")]
 pub struct Args {
     /// A source file or a solution's name; a problem stands for its own solution
@@ -31,15 +32,20 @@ pub struct Args {
     /// The solution's language, such as pypy [default: by its extension]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    #[command(flatten)]
+    judge: JudgeArgs,
 }
 
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let config = Config::load()?;
+    let judges = config.online_judges()?;
+    let judge_choice = args.judge.choice(&judges)?;
     let request =
         Request { language: args.language.clone(), cases_optional: true, ..Request::default() };
     let target = config.finder(request)?.find_solution(&args.solution)?;
     let session = SessionArgs::default().start(&config, console)?;
-    let export = Exporter { session: &session, minify: args.minify }.export(&target)?;
+    let export =
+        Exporter { session: &session, minify: args.minify, judge_choice }.export(&target)?;
     commands::bundle::exported(console, &export);
     match &args.output {
         Some(path) if path.as_os_str() != "-" => {

@@ -10,6 +10,7 @@ mod build_options;
 mod bundle;
 mod exec;
 mod generate;
+mod judge_options;
 mod list;
 mod listen;
 mod options;

@@ -6,6 +6,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::build_options::BuildArgs;
+use super::judge_options::JudgeArgs;
 use super::options::RuleArgs;
 use crate::discover::TargetSpec;
 use crate::text;
@@ -60,6 +61,11 @@ impl RunCommand {
         self.add_option("--time-limit", limits.time.map(|time| format!("{}s", time.as_secs_f64())));
         self.add_option("--memory-limit", limits.memory_bytes.map(exact_size));
         self.add_option("--output-limit", limits.output_bytes.map(exact_size));
+    }
+
+    pub fn add_judge(&mut self, judge: &JudgeArgs) {
+        self.add_option("--judge", judge.judge.as_ref());
+        self.add_option("--limit", judge.limit.map(|limit| limit.to_string()));
     }
 
     pub fn add_build(&mut self, build: &BuildArgs) {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+use super::judge_options::JudgeArgs;
 use super::options::{RuleArgs, SessionArgs};
 use super::rerun::RunCommand;
 use crate::bundle::{Export, Exporter};
@@ -38,7 +39,7 @@ pub struct Args {
     /// Drop all comments and layout, even if the file would fit with them
     #[arg(long)]
     minify: bool,
-    /// Go on even if cases fail, or there are none
+    /// Go on even if cases fail, or there are none, or the online judge would refuse the file
     #[arg(long)]
     force: bool,
     /// Run the client without asking
@@ -51,6 +52,8 @@ pub struct Args {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
     session: SessionArgs,
@@ -62,12 +65,19 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
         "a submission needs a file; `judge bundle` writes to standard output"
     );
     let config = Config::load()?;
+    let judges = config.online_judges()?;
+    let judge_choice = args.judge.choice(&judges)?.with_url(args.url.as_deref());
     let request = Request { cases_optional: args.force, ..args.rules.request() };
     let target = config.finder(request)?.find_solution(&args.solution)?;
     commands::target::announce(console, slice::from_ref(&target));
     let session = args.session.start(&config, console)?;
-    let export = Exporter { session: &session, minify: args.minify }.export(&target)?;
+    let export =
+        Exporter { session: &session, minify: args.minify, judge_choice }.export(&target)?;
     commands::bundle::exported(console, &export);
+    if !export.refusals.is_empty() && !args.force {
+        commands::submit::would_be_refused(console, &export);
+        return Ok(Status::Unexpected);
+    }
 
     let mut delivery = Delivery::new(&target, &export, args.output.as_deref(), &config.cache)?;
     target.check_output_path(&delivery.file)?;
@@ -110,7 +120,7 @@ fn judge_export(
         ..target.solutions[0].clone()
     };
     let view_options = ViewOptions {
-        rerun_command: Some(&|result| Some(rerun_command(args, &result.case))),
+        rerun_command: Some(&|result| Some(rerun_command(args, export, &result.case))),
         ..ViewOptions::default()
     };
     let view = RunView::new(console, [&solution.name].into_iter(), view_options);
@@ -124,9 +134,15 @@ fn judge_export(
     Ok(conclusion.status())
 }
 
-fn rerun_command(args: &Args, case: &str) -> String {
+fn rerun_command(args: &Args, export: &Export, case: &str) -> String {
     let mut command = RunCommand::new(&TargetSpec::Word(args.solution.clone()));
     command.add_flag("--bundled", true);
+    // `run` has no `--url`, so the online judge that it picked has to be named.
+    let mut judge = args.judge.clone();
+    if args.url.is_some() {
+        judge.judge = Some(export.judge_name.clone());
+    }
+    command.add_judge(&judge);
     command.add_rules(&args.rules);
     command.for_case(case)
 }

@@ -14,4 +14,11 @@ mod inline;
 mod scan;
 mod search;
 
-pub use inline::bundle;
+use anyhow::Result;
+
+use super::export::Export;
+use super::job::Job;
+
+pub fn export(job: &Job) -> Result<Export> {
+    job.finish(inline::bundle(&job.path, job.language)?)
+}

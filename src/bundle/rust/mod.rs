@@ -19,6 +19,7 @@
 //! work with, and `cfg.rs` evaluates conditions.
 
 mod assemble;
+mod attempts;
 mod cfg;
 mod crates;
 mod link;
@@ -30,5 +31,4 @@ mod prune;
 mod syntax;
 mod write;
 
-pub use assemble::{UnusedCode, bundle};
-pub use manifest::Packages;
+pub use attempts::export;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::build_options::BuildArgs;
+use crate::cli::judge_options::JudgeArgs;
 use crate::cli::options::{RuleArgs, SessionArgs};
 use crate::cli::report_options::ReportArgs;
 use crate::cli::rerun::RunCommand;
@@ -14,6 +15,7 @@ use crate::units;
 
 /// Judge solutions on their test cases
 #[derive(clap::Args)]
+#[command(mut_arg("judge", needs_bundled), mut_arg("limit", needs_bundled))]
 #[command(after_help = "\
 Examples:
   judge run a.cpp                        on the tests found beside it
@@ -32,6 +34,8 @@ pub struct Args {
     /// Judge the one file that `judge bundle` makes of each solution
     #[arg(long, conflicts_with_all = ["command", "against"])]
     pub bundled: bool,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
 
     /// Only the cases that match, or lie in a group that does; may be repeated
     #[arg(long, short = 'c', value_name = "GLOB", help_heading = "Choosing")]
@@ -78,6 +82,10 @@ pub struct Args {
     pub reports: ReportArgs,
 }
 
+fn needs_bundled(option: clap::Arg) -> clap::Arg {
+    option.requires("bundled")
+}
+
 impl Args {
     pub fn target_specs(&self) -> Vec<TargetSpec> {
         if let Some(line) = &self.command {
@@ -112,6 +120,7 @@ impl Args {
         }
         command.add_rules(&self.rules);
         command.add_flag("--bundled", self.bundled);
+        command.add_judge(&self.judge);
         command.add_build(build);
         command.add_flag("--sandbox", self.session.sandbox);
         Some(command.for_case(&result.case))

@@ -133,7 +133,10 @@ impl Run<'_> {
     fn use_bundles(&self, config: &Config, found: &mut Found) -> Result<()> {
         let settings = self.session_settings();
         let session = Session::new(config, settings, |event| self.console.follow(&event))?;
-        for export in (Exporter { session: &session, minify: false }).replace_solutions(found)? {
+        let judges = config.online_judges()?;
+        let judge_choice = self.args.judge.choice(&judges)?;
+        let exporter = Exporter { session: &session, minify: false, judge_choice };
+        for export in exporter.replace_solutions(found)? {
             commands::bundle::exported(self.console, &export);
             self.watch(|| export.inputs);
         }

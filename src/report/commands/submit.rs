@@ -4,6 +4,7 @@ use std::process::ExitStatus;
 
 use anyhow::Result;
 
+use crate::bundle::Export;
 use crate::report::console::Console;
 use crate::submit::{Client, Delivery};
 use crate::text;
@@ -14,6 +15,10 @@ pub fn no_cases(console: &Console) {
 
 pub fn held_back(console: &Console) {
     console.say("Not submitted. Fix it, or pass --force.");
+}
+
+pub fn would_be_refused(console: &Console, export: &Export) {
+    console.say(format!("Not submitted: {}. Fix it, or pass --force.", export.refusals.join("; ")));
 }
 
 /// Says how to go on when there is no client.
