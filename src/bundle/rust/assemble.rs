@@ -45,7 +45,7 @@ fn assemble(path: &Path, packages: &Packages, unused_code: UnusedCode) -> Result
     library_modules.extend(crates[1..].iter().map(|library| library.module.clone()));
     let mut bundle = Bundle::parse(linked, &library_modules)?;
     if unused_code == UnusedCode::Dropped {
-        let pruned = prune(&bundle.tokens, &bundle.file, &bundle.outline);
+        let pruned = prune(&bundle.tokens, &bundle.outline);
         bundle = Bundle::parse(pruned, &library_modules)?;
     }
     loader.obstacles.ensure_none_in(&bundle.tokens)?;
@@ -59,17 +59,15 @@ fn assemble(path: &Path, packages: &Packages, unused_code: UnusedCode) -> Result
 /// The joined crates, before or after pruning.
 struct Bundle {
     tokens: Tokens,
-    file: syn::File,
     outline: Outline,
 }
 
 impl Bundle {
     /// `library_modules` are the top-level modules that are not written in the solution's own file.
     fn parse(text: String, library_modules: &[String]) -> Result<Self> {
-        let tokens = Tokens::new(text)?;
-        let file = tokens.parse_file().context("the joined crates are not valid Rust")?;
-        let outline = outline_of(&tokens, &file, library_modules);
-        Ok(Self { tokens, file, outline })
+        let mut tokens = Tokens::new(text).context("the joined crates are not valid Rust")?;
+        let outline = outline_of(&mut tokens, library_modules);
+        Ok(Self { tokens, outline })
     }
 
     /// The package of each crate that has code in the bundle, starting with the solution's.

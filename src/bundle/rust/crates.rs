@@ -9,7 +9,7 @@ use super::cfg::Features;
 use super::link::Crate;
 use super::load::{CrateSettings, Loader};
 use super::manifest::{Dependency, Packages};
-use super::syntax::{Tokens, names_crate};
+use super::syntax::{Tokens, crate_names};
 use crate::bundle::sources::location;
 use crate::{files, text};
 
@@ -34,7 +34,7 @@ pub fn load_crates(path: &Path, packages: &Packages, loader: &mut Loader) -> Res
     let mut next = 0;
     while next < crates.len() {
         for library in available_libraries(&crates[next], packages) {
-            if names_crate(&crates[next].tokens, &library.name) {
+            if crate_names(&crates[next].tokens).contains(library.name.as_str()) {
                 refuse_procedural_macros(&library, packages, path, &loader.inputs.paths)?;
                 let index = find_or_load(&library, &mut crates, packages, loader)?;
                 crates[next].externs.insert(library.name, index);

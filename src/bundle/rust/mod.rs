@@ -22,6 +22,7 @@ mod assemble;
 mod attempts;
 mod cfg;
 mod crates;
+mod expand;
 mod link;
 mod load;
 mod manifest;

@@ -5,7 +5,7 @@
 use toml::Table;
 
 use super::manifest::{Dependency, Package, USUAL_EDITION};
-use super::syntax::{Tokens, names_crate};
+use super::syntax::{Tokens, crate_names};
 use crate::bundle::candidate::Candidate;
 use crate::bundle::stage::Project;
 
@@ -57,7 +57,7 @@ fn registry_crates_named(packages: &[&Package], bundle: &Tokens) -> Table {
     for package in packages {
         for (key, dependency) in &package.dependencies {
             if let Dependency::Registry(entry) = dependency
-                && names_crate(bundle, &key.replace('-', "_"))
+                && crate_names(bundle).contains(key.replace('-', "_").as_str())
             {
                 entries.entry(key).or_insert(entry.clone().into());
             }

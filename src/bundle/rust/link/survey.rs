@@ -6,7 +6,7 @@ use std::ops::Range;
 use syn::Item;
 use syn::visit::{self, Visit};
 
-use crate::bundle::rust::syntax::{Import, Tokens, bytes_of, has_attribute, imports_of, name_of};
+use crate::bundle::rust::syntax::{Import, Tokens, UseTree, bytes_of, has_attribute, name_of};
 
 /// A module, type, trait or import, whose name could hide a crate of the same name.
 pub struct Binding {
@@ -108,7 +108,8 @@ impl Surveyor<'_> {
 
     fn add_use_statement(&mut self, statement: &syn::ItemUse) {
         let bytes = bytes_of(statement);
-        for Import { path, name, .. } in imports_of(statement) {
+        let keyword = self.tokens.first_from(statement.use_token.span.byte_range().start);
+        for Import { path, name, .. } in UseTree::after(self.tokens, keyword).imports(self.tokens) {
             let Some(name) = name else { continue };
             self.survey.bindings.push(Binding {
                 name,

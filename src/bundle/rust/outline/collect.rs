@@ -1,37 +1,76 @@
-//! Makes the outline of a bundle from its syntax tree.
+//! Makes the outline of a bundle from its tokens.
+//!
+//! A macro call in the place of an item is expanded, and what it makes is outlined like any other
+//! code. Each of those nodes knows the call that made it.
 
-use syn::{ImplItem, Item, TraitItem};
+use std::collections::HashMap;
+use std::ops::Range;
 
-use super::items::{Declaration, Impl, Import, Module, Node, Outline, ROOT, Role};
-use crate::bundle::rust::syntax::{Tokens, bytes_of, imports_of, is_private, name_of};
+use super::items::{Call, Declaration, Import, Macro, Module, Node, Outline, ROOT, Role};
+use super::macros::MacrosByName;
+use crate::bundle::rust::expand::expand;
+use crate::bundle::rust::syntax::{ImplHead, Item, ItemKind, Tokens, UseTree, items_among};
 
 /// The attributes that make the linker or the runtime use an item, though no code names it.
 const EXTERNAL_USE_ATTRIBUTES: [&str; 6] =
     ["no_mangle", "export_name", "link_section", "used", "global_allocator", "panic_handler"];
+/// How deeply the expansions of macros may be nested. This is the compiler's default too.
+const MAX_EXPANSION_DEPTH: usize = 128;
+/// How many steps the expansions of one bundle may take. A step matches or copies one token.
+const MAX_EXPANSION_STEPS: usize = 4_000_000;
 
-/// The outline of `file`, which is the syntax tree of `tokens`. `library_modules` are the top-level
-/// modules that are not written in the solution's own file.
-pub fn outline_of(tokens: &Tokens, file: &syn::File, library_modules: &[String]) -> Outline {
-    let root = Module { is_own: true, ..Module::default() };
-    let mut collector =
-        Collector { tokens, library_modules, modules: vec![root], nodes: Vec::new() };
-    for item in &file.items {
-        collector.add_item(item, ROOT);
-    }
-    Outline::new(collector.modules, collector.nodes)
+/// The outline of `tokens`, to which the expansions of macros are appended. `library_modules` are
+/// the top-level modules that are not written in the solution's own file.
+pub fn outline_of(tokens: &mut Tokens, library_modules: &[String]) -> Outline {
+    let whole_text = tokens.indices();
+    let mut collector = Collector {
+        macros_by_name: MacrosByName::of(tokens),
+        tokens,
+        library_modules,
+        modules: vec![Module { is_own: true, ..Module::default() }],
+        nodes: Vec::new(),
+        macros: HashMap::new(),
+        steps_left: MAX_EXPANSION_STEPS,
+    };
+    collector.add_items(whole_text, Place::default());
+    Outline::new(collector.modules, collector.nodes, collector.macros)
+}
+
+/// Where an item lies.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    module: usize,
+    /// The outermost module that sees the macros of this one, through `#[macro_use]`.
+    macro_scope: usize,
+    /// The node of the trait or `impl` that the item is a member of.
+    owner: Option<usize>,
+    /// The node of the macro call that made the item.
+    maker: Option<usize>,
+    expansion_depth: usize,
 }
 
 struct Collector<'a> {
-    tokens: &'a Tokens,
+    tokens: &'a mut Tokens,
     library_modules: &'a [String],
     modules: Vec<Module>,
     nodes: Vec<Node>,
+    /// The nodes of the macros that have been defined so far.
+    macros: HashMap<String, Vec<usize>>,
+    macros_by_name: MacrosByName,
+    steps_left: usize,
 }
 
 impl Collector<'_> {
-    /// Adds a node, and returns its index.
-    fn add_node(&mut self, node: Node) -> usize {
-        self.nodes.push(node);
+    /// Adds a node for `item` that needs the names among `code`, and returns its index.
+    fn add_node(&mut self, role: Role, item: &Item, code: Range<usize>, place: Place) -> usize {
+        self.nodes.push(Node {
+            role,
+            module: place.module,
+            maker: place.maker,
+            tokens: item.tokens.clone(),
+            code,
+            declared_name: if item.kind == ItemKind::MacroCall { None } else { item.name },
+        });
         self.nodes.len() - 1
     }
 
@@ -40,149 +79,171 @@ impl Collector<'_> {
         self.modules[module].names.entry(name).or_default().push(node);
     }
 
-    /// Adds the nodes of an item that lies in `module`.
-    fn add_item(&mut self, item: &Item, module: usize) {
-        match item {
-            Item::Mod(inner @ syn::ItemMod { content: Some((_, items)), .. }) => {
-                let inner = self.add_module(inner, module);
-                for item in items {
-                    self.add_item(item, inner);
-                }
-            }
-            Item::Use(statement) => self.add_imports(statement, module),
-            Item::Impl(block) => self.add_impl(block, module),
-            _ => self.add_single_item(item, module),
+    fn name_of(&self, item: &Item) -> String {
+        item.name.map_or("", |name| self.tokens.name(name)).to_owned()
+    }
+
+    fn add_items(&mut self, range: Range<usize>, place: Place) {
+        for item in items_among(self.tokens, range) {
+            self.add_item(&item, place);
         }
     }
 
-    /// Adds a module without its items, and returns its index.
-    fn add_module(&mut self, item: &syn::ItemMod, parent_module: usize) -> usize {
-        let index = self.modules.len();
-        let name = name_of(&item.ident);
-        let role = Role::Module(index);
-        let node = self.add_node(Node {
-            role,
-            module: parent_module,
-            bytes: bytes_of(item),
-            tokens: 0..0,
-        });
-        self.bind(parent_module, name.clone(), node);
+    fn add_item(&mut self, item: &Item, place: Place) {
+        match (item.kind, item.body, place.owner) {
+            (ItemKind::MacroCall, Some(arguments), _) => self.add_call(item, arguments, place),
+            (_, _, Some(owner)) => self.add_member(item, owner, place),
+            (ItemKind::Module, Some(body), _) => self.add_module(item, body, place),
+            (ItemKind::Use, _, _) => self.add_imports(item, place),
+            (ItemKind::Impl, Some(body), _) => self.add_impl(item, body, place),
+            (ItemKind::Trait, Some(body), _) => self.add_trait(item, body, place),
+            (ItemKind::MacroRules, Some(rules), _) => self.add_macro(item, rules, place),
+            _ => self.add_single_item(item, place),
+        }
+    }
 
-        let declaration = Some(Declaration { parent_module, node });
+    fn add_module(&mut self, item: &Item, body: usize, place: Place) {
+        let index = self.modules.len();
+        let name = self.name_of(item);
+        let node = self.add_node(Role::Module(index), item, 0..0, place);
+        self.bind(place.module, name.clone(), node);
+
+        let declaration = Some(Declaration { parent_module: place.module, node });
         let mut module = Module { declaration, ..Module::default() };
-        if parent_module == ROOT {
+        if place.module == ROOT {
             module.is_own = !self.library_modules.contains(&name);
             module.path = name;
         } else {
-            let parent = &self.modules[parent_module];
+            let parent = &self.modules[place.module];
             module.is_own = parent.is_own;
             module.path = format!("{}::{name}", parent.path);
         }
         self.modules.push(module);
-        index
+
+        let has_inner_attribute = self.tokens.at(body + 4) == "macro_use";
+        let shares_macros = item.is_marked(self.tokens, "macro_use") || has_inner_attribute;
+        let macro_scope = if shares_macros { place.macro_scope } else { index };
+        self.add_items(self.tokens.inside(body), Place { module: index, macro_scope, ..place });
     }
 
-    fn add_imports(&mut self, statement: &syn::ItemUse, module: usize) {
-        let is_public = !is_private(&statement.vis);
-        for import in imports_of(statement) {
+    fn add_imports(&mut self, statement: &Item, place: Place) {
+        let is_public = statement.is_marked(self.tokens, "pub");
+        for import in UseTree::after(self.tokens, statement.keyword).imports(self.tokens) {
             let is_glob = import.name.is_none();
             let role = Role::Import(Import { path: import.path, is_glob, is_public });
-            let node = self.add_node(Node { role, module, bytes: import.bytes, tokens: 0..0 });
+            let node = self.add_node(role, statement, 0..0, place);
+            self.nodes[node].tokens = import.tokens;
             match import.name {
-                Some(name) => self.bind(module, name, node),
-                None => self.modules[module].globs.push(node),
+                Some(name) => self.bind(place.module, name, node),
+                None => self.modules[place.module].globs.push(node),
             }
         }
     }
 
-    /// Adds an `impl`. That of a trait is one node, since it must have all its members. An inherent
-    /// one has a node for its head and one for each member.
-    fn add_impl(&mut self, block: &syn::ItemImpl, module: usize) {
-        let bytes = bytes_of(block);
-        let role = Role::Impl(self.describe_impl(block));
-        if block.trait_.is_some() {
-            self.add_node(Node { role, module, tokens: self.tokens.within(&bytes), bytes });
-            return;
-        }
-        let head = bytes.start..block.brace_token.span.open().byte_range().start;
-        let owner = self.add_node(Node { role, module, tokens: self.tokens.within(&head), bytes });
-        for member in &block.items {
-            let role = Role::Member { owner, name: name_of_impl_member(member) };
-            let bytes = bytes_of(member);
-            self.add_node(Node { role, module, tokens: self.tokens.within(&bytes), bytes });
-        }
+    /// Adds a node for the head of an `impl`, and one for each member.
+    fn add_impl(&mut self, item: &Item, body: usize, place: Place) {
+        let role = Role::Impl(ImplHead::between(self.tokens, item.keyword, body));
+        let owner = self.add_node(role, item, item.tokens.start..body, place);
+        self.add_items(self.tokens.inside(body), Place { owner: Some(owner), ..place });
     }
 
-    fn describe_impl(&self, block: &syn::ItemImpl) -> Impl {
-        let mut subject_bytes = bytes_of(&block.self_ty);
-        if let Some((trait_path, _)) = &block.trait_ {
-            subject_bytes.start = bytes_of(trait_path).start;
+    /// Adds a node for the head of a trait, and one for each member.
+    fn add_trait(&mut self, item: &Item, body: usize, place: Place) {
+        let role = Role::Trait { members: Vec::new() };
+        let owner = self.add_node(role, item, item.tokens.start..body, place);
+        self.bind(place.module, self.name_of(item), owner);
+        self.add_items(self.tokens.inside(body), Place { owner: Some(owner), ..place });
+    }
+
+    fn add_member(&mut self, item: &Item, owner: usize, place: Place) {
+        let mut name = None;
+        if matches!(item.kind, ItemKind::Function | ItemKind::Constant) {
+            name = Some(self.name_of(item));
         }
-        let types = block.generics.type_params().map(|parameter| &parameter.ident);
-        let constants = block.generics.const_params().map(|parameter| &parameter.ident);
-        Impl {
-            subject: self.tokens.within(&subject_bytes),
-            parameters: types.chain(constants).map(name_of).collect(),
-            is_inherent: block.trait_.is_none(),
+        if let Role::Trait { members } = &mut self.nodes[owner].role {
+            members.extend(name.clone());
         }
+        self.add_node(Role::Member { owner, name }, item, item.tokens.clone(), place);
+    }
+
+    fn add_macro(&mut self, item: &Item, rules: usize, place: Place) {
+        let name = self.name_of(item);
+        let is_conditional = item.is_marked(self.tokens, "cfg");
+        let role = Role::Macro(Macro { rules, scope: place.macro_scope, is_conditional });
+        let node = self.add_node(role, item, self.tokens.inside(rules), place);
+        self.bind(place.module, name.clone(), node);
+        if item.is_marked(self.tokens, "macro_export") {
+            self.bind(ROOT, name.clone(), node);
+        }
+        self.macros.entry(name).or_default().push(node);
     }
 
     /// Adds an item that is one node.
-    fn add_single_item(&mut self, item: &Item, module: usize) {
-        let bytes = bytes_of(item);
-        let tokens = self.tokens.within(&bytes);
-        let Some((ident, mut role)) = name_and_role(item) else {
-            self.add_node(Node { role: Role::Opaque, module, bytes, tokens });
+    fn add_single_item(&mut self, item: &Item, place: Place) {
+        let name = self.name_of(item);
+        let role = match item.kind {
+            _ if EXTERNAL_USE_ATTRIBUTES.iter().any(|word| item.is_marked(self.tokens, word)) => {
+                Role::UsedExternally
+            }
+            ItemKind::Function | ItemKind::Constant if name != "_" => Role::Plain,
+            ItemKind::Alias => Role::Alias,
+            ItemKind::Type => Role::Type,
+            _ => Role::Opaque,
+        };
+        let is_named = !matches!(role, Role::Opaque);
+        let node = self.add_node(role, item, item.tokens.clone(), place);
+        if is_named {
+            self.bind(place.module, name, node);
+        }
+    }
+
+    /// Adds a macro call, and the nodes of what it makes if that can be found out.
+    fn add_call(&mut self, item: &Item, arguments: usize, place: Place) {
+        let name = self.name_of(item);
+        let is_bare = item.name == Some(item.keyword);
+        let in_scope = if is_bare { self.latest_macro(&name, place.module) } else { None };
+        let Some(expansion) = self.expansion(&name, in_scope, arguments, place) else {
+            match place.owner {
+                Some(owner) => self.add_member(item, owner, place),
+                None => self.add_single_item(item, place),
+            }
             return;
         };
-        // Looking at words rather than attributes also finds those in `cfg_attr` and `unsafe(...)`.
-        let before_name = self.tokens.within(&(bytes.start..bytes_of(ident).start));
-        let words: Vec<&str> = before_name.map(|index| self.tokens.at(index)).collect();
-        if words.iter().any(|word| EXTERNAL_USE_ATTRIBUTES.contains(word)) {
-            role = Role::UsedExternally;
-        }
-        let node = self.add_node(Node { role, module, bytes, tokens });
-        self.bind(module, name_of(ident), node);
-        if words.contains(&"macro_export") {
-            self.bind(ROOT, name_of(ident), node);
-        }
+        let call = self.add_node(Role::Opaque, item, item.keyword..arguments, place);
+        let expansion_depth = place.expansion_depth + 1;
+        self.add_items(expansion, Place { maker: Some(call), expansion_depth, ..place });
+        let products = call + 1..self.nodes.len();
+        self.nodes[call].role = Role::Call(Call { definition: in_scope, products });
     }
-}
 
-/// The name that an item binds and the role that it has, unless it is opaque.
-fn name_and_role(item: &Item) -> Option<(&syn::Ident, Role)> {
-    match item {
-        Item::Fn(function) => Some((&function.sig.ident, Role::Plain)),
-        Item::Const(constant) if constant.ident != "_" => Some((&constant.ident, Role::Plain)),
-        Item::Static(syn::ItemStatic { ident, .. }) | Item::Type(syn::ItemType { ident, .. }) => {
-            Some((ident, Role::Plain))
-        }
-        Item::Struct(syn::ItemStruct { ident, .. })
-        | Item::Enum(syn::ItemEnum { ident, .. })
-        | Item::Union(syn::ItemUnion { ident, .. }) => Some((ident, Role::Type)),
-        Item::Trait(definition) => {
-            let members = definition.items.iter().filter_map(name_of_trait_member).collect();
-            Some((&definition.ident, Role::Trait { members }))
-        }
-        Item::Macro(syn::ItemMacro { ident: Some(ident), .. }) => {
-            Some((ident, Role::Macro(name_of(ident))))
-        }
-        _ => None,
+    /// The node of the last macro with this name that the text so far has put in scope in `module`.
+    fn latest_macro(&self, name: &str, module: usize) -> Option<usize> {
+        let is_in_scope = |&node: &usize| match &self.nodes[node].role {
+            Role::Macro(definition) => Module::is_within(&self.modules, module, definition.scope),
+            _ => false,
+        };
+        self.macros.get(name)?.iter().copied().rfind(is_in_scope)
     }
-}
 
-fn name_of_trait_member(member: &TraitItem) -> Option<String> {
-    match member {
-        TraitItem::Fn(method) => Some(name_of(&method.sig.ident)),
-        TraitItem::Const(constant) => Some(name_of(&constant.ident)),
-        _ => None,
-    }
-}
-
-fn name_of_impl_member(member: &ImplItem) -> Option<String> {
-    match member {
-        ImplItem::Fn(method) => Some(name_of(&method.sig.ident)),
-        ImplItem::Const(constant) => Some(name_of(&constant.ident)),
-        _ => None,
+    /// The tokens that a call of the macro `name` expands to.
+    fn expansion(
+        &mut self,
+        name: &str,
+        in_scope: Option<usize>,
+        arguments: usize,
+        place: Place,
+    ) -> Option<Range<usize>> {
+        let rules = match in_scope.map(|node| &self.nodes[node].role) {
+            Some(Role::Macro(definition)) if !definition.is_conditional => definition.rules,
+            Some(_) => return None,
+            // This standard macro defines just what its arguments seem to.
+            None if name == "thread_local" => return Some(self.tokens.inside(arguments)),
+            None => self.macros_by_name.rules_of(name)?,
+        };
+        if place.expansion_depth == MAX_EXPANSION_DEPTH {
+            return None;
+        }
+        let originals = expand(self.tokens, rules, arguments, &mut self.steps_left)?;
+        Some(self.tokens.append_copies(&originals))
     }
 }

@@ -9,45 +9,54 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use crate::bundle::rust::syntax::ImplHead;
+
 /// The index of the root module.
 pub const ROOT: usize = 0;
 
 /// A part of the bundle that is kept or dropped as a whole: an item, one import of a `use`
-/// statement, or a member of an inherent `impl`. The items in a function are part of that function.
+/// statement, or a member of a trait or an `impl`. The items in a function are part of it.
 pub struct Node {
     pub role: Role,
     /// The module that it lies in.
     pub module: usize,
-    /// The bytes that go if it is dropped.
-    pub bytes: Range<usize>,
-    /// The tokens whose names it needs. They leave out any nodes inside it.
+    /// The node of the macro call that made it. Without one, it is written in the text.
+    pub maker: Option<usize>,
+    /// The tokens that go if it is dropped.
     pub tokens: Range<usize>,
+    /// The tokens whose names it needs. They leave out any nodes inside it.
+    pub code: Range<usize>,
+    /// The token of the name that it declares.
+    pub declared_name: Option<usize>,
 }
 
 /// The kinds of nodes, as far as pruning treats them differently.
 pub enum Role {
     /// The declaration of the module that has this index.
     Module(usize),
-    /// A function, constant, static or type alias, which is needed only where it is named.
+    /// A function, constant or static, which is needed only where it is named.
     Plain,
+    /// A type alias.
+    Alias,
     /// A struct, enum or union.
     Type,
     Trait {
         /// The names of its methods and constants.
         members: Vec<String>,
     },
-    /// The definition of the macro that has this name.
-    Macro(String),
+    Macro(Macro),
     Import(Import),
-    Impl(Impl),
-    /// A member of an inherent `impl`.
+    Impl(ImplHead),
+    /// A member of a trait or an `impl`.
     Member {
-        /// The node of that `impl`.
+        /// The node of that trait or `impl`.
         owner: usize,
-        /// A macro call in the place of a member has no name.
+        /// Only a method or a constant has a name here.
         name: Option<String>,
     },
-    /// A macro call or the like, which could define anything.
+    /// A macro call whose expansion is known.
+    Call(Call),
+    /// Any other macro call or the like, which could define anything.
     Opaque,
     /// An item that the linker or the runtime uses, though no code names it.
     UsedExternally,
@@ -60,13 +69,21 @@ pub struct Import {
     pub is_public: bool,
 }
 
-pub struct Impl {
-    /// The tokens of its trait, if it has one, and of its type.
-    pub subject: Range<usize>,
-    /// The names of its type and constant parameters.
-    pub parameters: Vec<String>,
-    /// Whether it implements no trait.
-    pub is_inherent: bool,
+/// The definition of a macro.
+pub struct Macro {
+    /// The bracket that opens its rules.
+    pub rules: usize,
+    /// The module throughout which its bare name is in scope.
+    pub scope: usize,
+    /// Whether the online judge decides if it exists.
+    pub is_conditional: bool,
+}
+
+pub struct Call {
+    /// The node of its macro, unless a path or an import leads to that.
+    pub definition: Option<usize>,
+    /// The nodes of all that it makes.
+    pub products: Range<usize>,
 }
 
 /// Where a module is declared.
@@ -87,7 +104,18 @@ pub struct Module {
     /// The nodes that bind each name in it.
     pub names: HashMap<String, Vec<usize>>,
     /// The nodes of its `*` imports.
-    pub(super) globs: Vec<usize>,
+    pub globs: Vec<usize>,
+}
+
+impl Module {
+    /// Whether the module `inner` is `outer` or lies somewhere inside it.
+    pub fn is_within(modules: &[Self], mut inner: usize, outer: usize) -> bool {
+        while inner != outer {
+            let Some(declaration) = modules[inner].declaration else { return false };
+            inner = declaration.parent_module;
+        }
+        true
+    }
 }
 
 /// Everything that a path may lead to.
@@ -113,6 +141,8 @@ pub struct Outline {
     pub nodes: Vec<Node>,
     /// What each node imports. That is nothing unless the node is an import.
     pub imported: Vec<Referents>,
+    /// The nodes that define a macro of each name.
+    macros: HashMap<String, Vec<usize>>,
 }
 
 impl Outline {
@@ -121,21 +151,42 @@ impl Outline {
     /// Imports may lead through each other in any order, so all are resolved again and again until
     /// none changes. That ends because meanings only grow. It takes about as many rounds as the
     /// longest chain of imports has links.
-    pub(super) fn new(modules: Vec<Module>, nodes: Vec<Node>) -> Self {
+    pub(super) fn new(
+        modules: Vec<Module>,
+        nodes: Vec<Node>,
+        macros: HashMap<String, Vec<usize>>,
+    ) -> Self {
         let imported = vec![Referents::default(); nodes.len()];
-        let mut outline = Self { modules, nodes, imported };
+        let mut outline = Self { modules, nodes, imported, macros };
         let mut has_grown = true;
         while has_grown {
             has_grown = false;
             for (index, node) in outline.nodes.iter().enumerate() {
                 if let Role::Import(import) = &node.role {
-                    let referents = outline.resolve(node.module, &import.path).referents;
+                    let mut referents = outline.resolve(node.module, &import.path).referents;
+                    if let [name] = &import.path[..] {
+                        referents.items.extend(outline.macros_in_scope(name, node.module));
+                    }
                     has_grown |= referents != outline.imported[index];
                     outline.imported[index] = referents;
                 }
             }
         }
         outline
+    }
+
+    /// The nodes of the macros that code in `module` may mean by this bare name. A macro is in scope
+    /// by its place in the text, whatever is imported.
+    pub fn macros_in_scope(&self, name: &str, module: usize) -> Vec<usize> {
+        let mut found = Vec::new();
+        for &node in self.macros.get(name).into_iter().flatten() {
+            if let Role::Macro(definition) = &self.nodes[node].role
+                && Module::is_within(&self.modules, module, definition.scope)
+            {
+                found.push(node);
+            }
+        }
+        found
     }
 
     pub fn parent(&self, module: usize) -> Option<usize> {

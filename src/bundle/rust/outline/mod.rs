@@ -3,10 +3,12 @@
 //! | File | Its job |
 //! |---|---|
 //! | `items.rs` | The outline itself, and what a path may mean in it. |
-//! | `collect.rs` | Makes the outline of a syntax tree. |
+//! | `macros.rs` | Finds the rules that a macro call means. |
+//! | `collect.rs` | Makes the outline of a bundle's tokens. |
 
 mod collect;
 mod items;
+mod macros;
 
 pub use collect::outline_of;
-pub use items::{Impl, Import, Node, Outline, ROOT, Role};
+pub use items::{Import, Module, Node, Outline, ROOT, Role};

@@ -1,15 +1,16 @@
 //! Drops the code that the solution does not reach.
 //!
 //! Code that has to stay is called live. The solution's own file is live, and so is whatever live
-//! code names. Types are not inferred, so the rules err on the side of keeping: a live type keeps
-//! all its trait impls, and every method whose name occurs anywhere in live code. Nothing goes that
-//! a name in the remaining code could have meant.
+//! code names. Types are not inferred, so the rules err on the side of keeping. An `impl` is live if
+//! its trait and its types are, and a method if live code calls any method of that name. A macro
+//! call is live if anything that it makes is, and then so is all that it makes.
 //!
 //! A macro can still hide a name from these rules. The export then fails to compile, and the
 //! solution is bundled again without pruning.
 //!
 //! | File | Its job |
 //! |---|---|
+//! | `subjects.rs` | Works out which of the bundle's types and traits an `impl` is about. |
 //! | `liveness.rs` | What is known to be live, and the rules for code that is needed without being named. |
 //! | `reach.rs` | Follows names from live code until nothing more is found. |
 //! | `remove.rs` | Takes the rest out of the text. |
@@ -17,5 +18,6 @@
 mod liveness;
 mod reach;
 mod remove;
+mod subjects;
 
 pub use remove::prune;

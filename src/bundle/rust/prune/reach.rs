@@ -1,15 +1,17 @@
 //! Finds the live nodes of a bundle, by following names from live code until nothing more is found.
 //!
 //! The search goes in rounds. A round first asks which nodes the live code implies, and then marks
-//! those and all that they name, depth first. Every live node is read once, and a live macro once
-//! more for each module with live code. Every dead node is reconsidered in each round, and there is
-//! about one round for each step of the longest chain of method calls.
+//! those and all that they name, depth first. Every live node is read once, and a macro once for
+//! each module that calls it. Every dead node is reconsidered in each round, and there is about one
+//! round for each step of the longest chain of method calls.
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::liveness::Liveness;
-use crate::bundle::rust::outline::{Import, Node, Outline, Role};
-use crate::bundle::rust::syntax::{Kind, PathUse, Tokens, paths_among};
+use crate::bundle::rust::outline::{Node, Outline, Role};
+use crate::bundle::rust::syntax::{
+    Kind, PathUse, Tokens, format_captures, in_custom_macros, paths_among,
+};
 
 /// Whether each node of the outline is live.
 pub fn find_live_nodes(tokens: &Tokens, outline: &Outline) -> Vec<bool> {
@@ -18,13 +20,14 @@ pub fn find_live_nodes(tokens: &Tokens, outline: &Outline) -> Vec<bool> {
         outline,
         liveness: Liveness::new(tokens, outline),
         pending: Vec::new(),
+        pending_expansions: Vec::new(),
         nodes_marked: 0,
+        words: HashSet::new(),
         open_modules: BTreeSet::new(),
         expansions: HashSet::new(),
     };
     loop {
         let progress_before = search.progress();
-        search.follow_macro_rules();
         search.follow_open_modules();
         search.add_implied_nodes();
         search.mark_pending_nodes();
@@ -35,10 +38,19 @@ pub fn find_live_nodes(tokens: &Tokens, outline: &Outline) -> Vec<bool> {
 }
 
 /// A module in which a macro may be called, so that the names in its rules are looked up there.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Expansion {
     macro_node: usize,
     module: usize,
+}
+
+/// A module at which a path in live code ends, as it does in a `use` inside a function. What the
+/// code takes from such a module is unknown, so any live word may name one of its items.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct OpenModule {
+    opened: usize,
+    /// The module of that code.
+    user: usize,
 }
 
 struct Search<'a> {
@@ -47,43 +59,60 @@ struct Search<'a> {
     liveness: Liveness<'a>,
     /// Nodes that are needed, and may not be marked as live yet.
     pending: Vec<usize>,
+    /// The expansions whose names have yet to be followed.
+    pending_expansions: Vec<Expansion>,
     nodes_marked: usize,
-    /// The modules at which a path in live code ends, as it does in a `use` inside a function. What
-    /// the code takes from such a module is unknown, so any live word may name one of its items.
-    open_modules: BTreeSet<usize>,
-    /// The expansions whose names have been followed.
+    /// Every word in live code.
+    words: HashSet<&'a str>,
+    open_modules: BTreeSet<OpenModule>,
+    /// Every expansion that has been found.
     expansions: HashSet<Expansion>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// A number that grows whenever the search learns anything.
     fn progress(&self) -> usize {
         self.nodes_marked + self.open_modules.len() + self.expansions.len()
     }
 
-    /// Follows the names in the rules of each live macro from every module that could call it.
-    fn follow_macro_rules(&mut self) {
-        for macro_node in self.liveness.live_macros() {
-            for module in self.liveness.modules_with_code.clone() {
-                if self.expansions.insert(Expansion { macro_node, module }) {
-                    self.follow_names(&self.outline.nodes[macro_node], module);
+    /// Takes from each open module whatever has the name of a live word, and the traits whose
+    /// methods its user could be calling.
+    fn follow_open_modules(&mut self) {
+        let outline = self.outline;
+        for OpenModule { opened, user } in self.open_modules.clone() {
+            for module in outline.with_glob_sources(opened) {
+                for name in outline.modules[module].names.keys() {
+                    let resolution = outline.resolve(module, &[name]);
+                    let items = resolution.referents.items;
+                    if self.words.contains(name.as_str()) {
+                        self.pending.extend(resolution.nodes_named);
+                        self.open(resolution.referents.modules, user);
+                        self.call_macros(items, user);
+                    } else if items.iter().any(|&item| self.is_trait_called_in(user, item)) {
+                        self.pending.extend(resolution.nodes_named);
+                    }
                 }
             }
         }
     }
 
-    /// Takes from each open module whatever has the name of a live word.
-    fn follow_open_modules(&mut self) {
-        let outline = self.outline;
-        for open_module in self.open_modules.clone() {
-            for module in outline.with_glob_sources(open_module) {
-                for name in outline.modules[module].names.keys() {
-                    if self.liveness.words.contains(name.as_str()) {
-                        let resolution = outline.resolve(module, &[name]);
-                        self.pending.extend(resolution.nodes_named);
-                        self.open_modules.extend(resolution.referents.modules);
-                    }
-                }
+    fn is_trait_called_in(&self, module: usize, node: usize) -> bool {
+        let names = &self.liveness.member_names_by_module[module];
+        self.liveness.members_of_trait(node).iter().any(|member| names.contains(member.as_str()))
+    }
+
+    fn open(&mut self, modules: BTreeSet<usize>, user: usize) {
+        self.open_modules.extend(modules.into_iter().map(|opened| OpenModule { opened, user }));
+    }
+
+    /// Notes that `module` may call any macro among these nodes.
+    fn call_macros(&mut self, nodes: impl IntoIterator<Item = usize>, module: usize) {
+        for macro_node in nodes {
+            let expansion = Expansion { macro_node, module };
+            let is_macro = matches!(self.outline.nodes[macro_node].role, Role::Macro(_));
+            if is_macro && self.expansions.insert(expansion) {
+                self.pending.push(macro_node);
+                self.pending_expansions.push(expansion);
             }
         }
     }
@@ -98,105 +127,124 @@ impl Search<'_> {
 
     /// Marks the pending nodes as live, along with all that they need in turn.
     fn mark_pending_nodes(&mut self) {
-        while let Some(index) = self.pending.pop() {
+        let nodes = &self.outline.nodes;
+        loop {
+            if let Some(Expansion { macro_node, module }) = self.pending_expansions.pop() {
+                self.read_code(&nodes[macro_node], module);
+                continue;
+            }
+            let Some(index) = self.pending.pop() else { return };
             if !self.liveness.is_live[index] {
                 self.liveness.is_live[index] = true;
                 self.nodes_marked += 1;
-                self.add_needs_of(&self.outline.nodes[index]);
+                self.add_needs_of(index, &nodes[index]);
             }
         }
     }
 
     /// Adds to the pending nodes all that a live node needs.
-    fn add_needs_of(&mut self, node: &Node) {
-        if let Some(declaration) = self.outline.modules[node.module].declaration {
-            self.pending.push(declaration.node);
-        }
+    fn add_needs_of(&mut self, index: usize, node: &'a Node) {
+        let outline = self.outline;
+        self.pending.extend(outline.modules[node.module].declaration.map(|it| it.node));
+        self.pending.extend(node.maker);
         match &node.role {
-            Role::Module(_) => {}
-            Role::Import(import) => self.follow_import(import, node.module),
-            Role::Member { owner, .. } => {
-                self.pending.push(*owner);
-                self.read_code(node);
+            // The rules of a macro need nothing until it is called.
+            Role::Module(_) | Role::Macro(_) => {}
+            Role::Import(import) => {
+                self.pending.extend(outline.resolve(node.module, &import.path).nodes_named);
+                self.pending.extend(&outline.imported[index].items);
             }
-            _ => self.read_code(node),
-        }
-    }
-
-    fn follow_import(&mut self, import: &Import, module: usize) {
-        self.pending.extend(self.outline.resolve(module, &import.path).nodes_named);
-        // A macro is in scope by its place in the text, so `use name;` can import it from anywhere.
-        self.pending.extend(self.liveness.macros_named(&import.path.concat()));
-    }
-
-    /// Records the words of a live node, and follows the macros and paths among them.
-    fn read_code(&mut self, node: &Node) {
-        let tokens = self.tokens;
-        self.liveness.modules_with_code.extend(self.outline.ancestors(node.module));
-        for token in node.tokens.clone().filter(|&token| tokens.is(token, Kind::Word)) {
-            let word = tokens.name(token);
-            self.liveness.words.insert(word);
-            // A macro may be given the name of another macro to call.
-            if tokens.is_macro_call(token) || tokens.is_in_macro(token) {
-                self.pending.extend(self.liveness.macros_named(word));
-            }
-        }
-        self.follow_names(node, node.module);
-    }
-
-    /// Follows the paths in a node and the names in its format strings, as they are meant in
-    /// `module`.
-    fn follow_names(&mut self, node: &Node, module: usize) {
-        let tokens = self.tokens;
-        for path in paths_among(tokens, node.tokens.clone()) {
-            self.follow_path(&path, module);
-        }
-        for token in node.tokens.clone() {
-            if tokens.is(token, Kind::Literal) && tokens.is_in_macro(token) {
-                for name in format_captures(tokens.at(token)) {
-                    self.liveness.words.insert(name);
-                    self.pending.extend(self.outline.resolve(module, &[name]).nodes_named);
+            Role::Call(call) => {
+                self.pending.extend(call.products.clone().chain(call.definition));
+                for path in paths_among(self.tokens, node.code.clone()) {
+                    let names = path.names(self.tokens);
+                    self.pending.extend(outline.resolve(node.module, &names).nodes_named);
                 }
             }
+            Role::Member { owner, name } => {
+                self.pending.push(*owner);
+                if let Some(name) = name
+                    && self.liveness.is_member_of_own_trait(*owner, name)
+                {
+                    self.liveness.member_names.insert(name);
+                }
+                self.read_code(node, node.module);
+            }
+            _ => self.read_code(node, node.module),
         }
     }
 
-    fn follow_path(&mut self, path: &PathUse, module: usize) {
+    /// Follows all the names in a node, as they are meant in `module`.
+    fn read_code(&mut self, node: &Node, module: usize) {
+        let tokens = self.tokens;
+        self.liveness.modules_with_code.extend(self.outline.ancestors(module));
+        let is_in_custom_macro = in_custom_macros(tokens, node.code.clone());
+        for (token, &is_given_to_macro) in node.code.clone().zip(&is_in_custom_macro) {
+            if tokens.is(token, Kind::Word) && node.declared_name != Some(token) {
+                self.read_word(token, is_given_to_macro, module);
+            } else if tokens.is(token, Kind::Literal) && tokens.is_in_macro(token) {
+                self.read_format_string(tokens.at(token), module);
+            }
+        }
+        for path in paths_among(tokens, node.code.clone()) {
+            if node.declared_name != Some(path.first()) && tokens.at(path.first()) != "_" {
+                self.follow_path(&path, is_in_custom_macro[path.first() - node.code.start], module);
+            }
+        }
+    }
+
+    fn read_word(&mut self, token: usize, is_given_to_macro: bool, module: usize) {
+        let word = self.tokens.name(token);
+        self.words.insert(word);
+        if is_given_to_macro || could_name_member(self.tokens, token) {
+            self.liveness.member_names.insert(word);
+            self.liveness.member_names_by_module[module].insert(word);
+        }
+        // A macro may be given the name of another macro to call, and a function may import one.
+        let is_imported = self.tokens.before(token, 1) == "use";
+        if is_given_to_macro || is_imported || self.tokens.is_macro_call(token) {
+            self.call_macros(self.outline.macros_in_scope(word, module), module);
+        }
+    }
+
+    fn read_format_string(&mut self, literal: &'a str, module: usize) {
+        for name in format_captures(literal) {
+            self.words.insert(name);
+            self.pending.extend(self.outline.resolve(module, &[name]).nodes_named);
+        }
+    }
+
+    fn follow_path(&mut self, path: &PathUse, is_given_to_macro: bool, module: usize) {
         let resolution = self.outline.resolve(module, &path.names(self.tokens));
         let referents = resolution.referents;
         let leads_only_to_modules = referents.items.is_empty() && !referents.modules.is_empty();
-        if self.could_mean_module(path) {
-            self.open_modules.extend(referents.modules);
+        if self.could_mean_module(path, is_given_to_macro) {
+            self.open(referents.modules, module);
         } else if leads_only_to_modules {
             // This is a variable that happens to have the name of a module.
             return;
         }
         self.pending.extend(resolution.nodes_named);
+        self.call_macros(referents.items, module);
     }
 
     /// Whether a path stands where the name of a module could.
-    fn could_mean_module(&self, path: &PathUse) -> bool {
+    fn could_mean_module(&self, path: &PathUse, is_given_to_macro: bool) -> bool {
         let tokens = self.tokens;
         let first = path.first();
         let is_keyword = matches!(tokens.name(first), "self" | "super" | "crate");
         tokens.at(first + 1) == "::"
             || tokens.before(first, 1) == "use"
-            || (tokens.is_in_macro(first) && !is_keyword)
+            || (is_given_to_macro && !is_keyword)
     }
 }
 
-/// The words between braces in a literal. A format string takes those from its scope, as
-/// `"{ANSWER:WIDTH$}"` takes `ANSWER` and `WIDTH`.
-fn format_captures(literal: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for after_brace in literal.split('{').skip(1) {
-        if let Some((inside, _)) = after_brace.split_once('}') {
-            words.extend(inside.split(|character: char| !is_word_character(character)));
-        }
+/// Whether a word stands where a method or an associated constant is used, or is defined by an
+/// `impl` inside a function or a macro.
+fn could_name_member(tokens: &Tokens, token: usize) -> bool {
+    match tokens.before(token, 1) {
+        "." => matches!(tokens.at(token + 1), "(" | "::") || tokens.is_in_macro_rules(token),
+        "::" | "fn" | "const" => true,
+        _ => false,
     }
-    words
-}
-
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }

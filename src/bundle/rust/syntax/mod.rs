@@ -7,15 +7,24 @@
 //! |---|---|
 //! | `tokens.rs` | A text as a flat list of tokens. |
 //! | `paths.rs` | Finds the paths among tokens, also inside macros. |
+//! | `macro_calls.rs` | Tells the standard macros from those that could do anything. |
+//! | `items.rs` | Splits tokens into items. |
+//! | `imports.rs` | Splits a `use` statement into its imports. |
 //! | `tree.rs` | Small questions about the syntax trees of `syn`. |
 //! | `edits.rs` | Changes a text by position. |
 
 mod edits;
+mod imports;
+mod items;
+mod macro_calls;
 mod paths;
 mod tokens;
 mod tree;
 
 pub use edits::Edits;
-pub use paths::{PathUse, names_crate, paths_among};
-pub use tokens::{Kind, Tokens};
-pub use tree::{Import, bytes_of, find_attribute, has_attribute, imports_of, is_private, name_of};
+pub use imports::{Import, UseTree};
+pub use items::{ImplHead, Item, ItemKind, after_generics, item_at, items_among};
+pub use macro_calls::in_custom_macros;
+pub use paths::{PathUse, crate_names, format_captures, paths_among};
+pub use tokens::{Kind, Tokens, is_keyword};
+pub use tree::{bytes_of, find_attribute, has_attribute, is_private, name_of};

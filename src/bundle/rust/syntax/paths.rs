@@ -1,5 +1,6 @@
 //! Finds the paths among tokens. It uses no syntax tree, so it also works inside macros.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::tokens::Tokens;
@@ -47,14 +48,34 @@ pub fn paths_among(tokens: &Tokens, range: Range<usize>) -> Vec<PathUse> {
     paths
 }
 
-/// Whether code could be using the crate `name`: a longer path starts with it, or a `use` or an
+/// The names that code could be using for crates: a longer path starts with each, or a `use` or an
 /// `extern crate` has it alone.
-pub fn names_crate(tokens: &Tokens, name: &str) -> bool {
-    paths_among(tokens, tokens.indices()).iter().map(PathUse::first).any(|first| {
-        tokens.name(first) == name
-            && (matches!(tokens.at(first + 1), "::" | "as")
-                || matches!(tokens.before(first, 1), "use" | "crate"))
-    })
+pub fn crate_names(tokens: &Tokens) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    for first in paths_among(tokens, tokens.indices()).iter().map(PathUse::first) {
+        if matches!(tokens.at(first + 1), "::" | "as")
+            || matches!(tokens.before(first, 1), "use" | "crate")
+        {
+            names.insert(tokens.name(first));
+        }
+    }
+    names
+}
+
+/// The words between braces in a literal. A format string takes those from its scope, as
+/// `"{ANSWER:WIDTH$}"` takes `ANSWER` and `WIDTH`.
+pub fn format_captures(literal: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for after_brace in literal.split('{').skip(1) {
+        if let Some((inside, _)) = after_brace.split_once('}') {
+            words.extend(inside.split(|character: char| !is_word_character(character)));
+        }
+    }
+    words
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 fn starts_path(tokens: &Tokens, index: usize) -> bool {
@@ -63,7 +84,7 @@ fn starts_path(tokens: &Tokens, index: usize) -> bool {
     // This is the `new` of `Vec::<u8>::new`, as against the `std` of `a > ::std::u8::MAX`.
     let follows_generics = tokens.before(index, 1) == "::"
         && tokens.before(index, 2) == ">"
-        && tokens.gap_before(index - 1).is_empty();
+        && tokens.touches_next(index - 2);
     tokens.is_name(index) && !is_member && !follows_generics
 }
 
@@ -136,7 +157,7 @@ mod tests {
         ];
         for (text, expected) in cases {
             let tokens = Tokens::new(text.to_owned()).unwrap();
-            assert_eq!(names_crate(&tokens, "algo"), expected, "{text}");
+            assert_eq!(crate_names(&tokens).contains("algo"), expected, "{text}");
         }
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! A syntax tree does not look inside macros, but a list of tokens does. All that lies between two
 //! tokens is space and comments, including documentation comments, and is called a gap.
+//!
+//! The list can be extended with copies of its own tokens, which is how the expansions of macros
+//! are held. A copy can be read like any token, but it has no gaps and no place in the text.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -11,10 +14,6 @@ use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
 
 /// How deeply brackets may be nested. The parser recurses, so it must not be given more.
 const MAX_NESTING: usize = 256;
-/// The keywords that cannot be part of a path, which `crate`, `self`, `Self` and `super` can.
-const KEYWORDS: &str = "as async await become box break const continue do dyn else enum extern \
-    false fn for if impl in let loop match mod move mut pub ref return static struct trait true \
-    try type unsafe use where while yield";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -42,6 +41,8 @@ enum Context {
 struct Token {
     kind: Kind,
     bytes: Range<usize>,
+    /// Where the `///` or `/**` comments before it start, if it has any.
+    documentation_byte: Option<usize>,
     /// For a bracket, the index of the bracket that matches it.
     partner: usize,
     context: Context,
@@ -54,6 +55,10 @@ struct Token {
 pub struct Tokens {
     pub text: String,
     list: Vec<Token>,
+    /// How many tokens the text has. Any others in `list` are copies.
+    count_in_text: usize,
+    /// While the text is split, the `documentation_byte` of the next token.
+    documentation_byte: Option<usize>,
     stream: TokenStream,
 }
 
@@ -63,8 +68,15 @@ impl Tokens {
         let stream: TokenStream = text.parse().map_err(|fault: proc_macro2::LexError| {
             syn::Error::new(fault.span(), "a bracket, quote or comment is not closed")
         })?;
-        let mut tokens = Self { text, list: Vec::new(), stream: stream.clone() };
+        let mut tokens = Self {
+            text,
+            list: Vec::new(),
+            count_in_text: 0,
+            documentation_byte: None,
+            stream: stream.clone(),
+        };
         tokens.push_stream(stream, 0, Context::Code)?;
+        tokens.count_in_text = tokens.list.len();
         Ok(tokens)
     }
 
@@ -74,7 +86,44 @@ impl Tokens {
     }
 
     fn push(&mut self, kind: Kind, bytes: Range<usize>, context: Context) {
-        self.list.push(Token { kind, bytes, partner: 0, context });
+        let documentation_byte = self.documentation_byte.take();
+        self.list.push(Token { kind, bytes, documentation_byte, partner: 0, context });
+    }
+
+    /// Appends a copy of each of these tokens, and returns the indices of the copies. The brackets
+    /// among them must be balanced.
+    pub fn append_copies(&mut self, originals: &[usize]) -> Range<usize> {
+        // An empty token keeps the copies apart from whatever comes before them.
+        self.push(Kind::Punctuation, 0..0, Context::Code);
+        let start = self.list.len();
+        let mut open_brackets = Vec::new();
+        let mut context = Context::Code;
+        for &original in originals {
+            let (index, kind) = (self.list.len(), self.list[original].kind);
+            if kind == Kind::Close
+                && let Some(open) = open_brackets.pop()
+            {
+                context = self.context_at(open);
+                self.push(kind, self.bytes(original), context);
+                self.pair_brackets(open, index);
+                continue;
+            }
+            self.push(kind, self.bytes(original), context);
+            if kind == Kind::Open {
+                open_brackets.push(index);
+                context = self.context_inside(index);
+            }
+        }
+        start..self.list.len()
+    }
+
+    fn context_at(&self, index: usize) -> Context {
+        self.list[index].context
+    }
+
+    fn pair_brackets(&mut self, open: usize, close: usize) {
+        self.list[open].partner = close;
+        self.list[close].partner = open;
     }
 
     /// Appends the tokens of a stream that lies inside `depth` brackets.
@@ -102,6 +151,10 @@ impl Tokens {
         let mut bytes = mark.span().byte_range();
         if mark.as_char() == '#' && !self.text[bytes.clone()].starts_with('#') {
             // The lexer presents a documentation comment as `#[doc = "..."]`. Skip all of that.
+            let is_outer = matches!(following.peek(), Some(TokenTree::Group(_)));
+            if is_outer {
+                self.documentation_byte.get_or_insert(bytes.start);
+            }
             following.find(|tree| matches!(tree, TokenTree::Group(_)));
             return;
         }
@@ -117,19 +170,18 @@ impl Tokens {
         if depth == MAX_NESTING || group.delimiter() == Delimiter::None {
             return Err(syn::Error::new(group.span(), "brackets are nested too deeply"));
         }
-        let open = self.len();
+        let open = self.list.len();
         self.push(Kind::Open, group.span_open().byte_range(), context);
         self.push_stream(group.stream(), depth + 1, self.context_inside(open))?;
-        let close = self.len();
+        let close = self.list.len();
         self.push(Kind::Close, group.span_close().byte_range(), context);
-        self.list[open].partner = close;
-        self.list[close].partner = open;
+        self.pair_brackets(open, close);
         Ok(())
     }
 
     /// The context of the tokens inside the bracket at `open`.
     fn context_inside(&self, open: usize) -> Context {
-        let outside = self.list[open].context;
+        let outside = self.context_at(open);
         let is_definition = self.before(open, 3) == "macro_rules" && self.before(open, 2) == "!";
         let is_call = self.before(open, 1) == "!" && self.is_name(open.wrapping_sub(2));
         if is_definition {
@@ -141,8 +193,9 @@ impl Tokens {
         }
     }
 
+    /// The number of tokens in the text.
     pub fn len(&self) -> usize {
-        self.list.len()
+        self.count_in_text
     }
 
     pub fn indices(&self) -> Range<usize> {
@@ -170,8 +223,22 @@ impl Tokens {
 
     /// Whether the token could be a segment of a path.
     pub fn is_name(&self, index: usize) -> bool {
-        let word = self.at(index);
-        self.is(index, Kind::Word) && !KEYWORDS.split(' ').any(|keyword| keyword == word)
+        self.is(index, Kind::Word) && !is_keyword(self.at(index))
+    }
+
+    /// Whether nothing lies between this token and the next, as between the halves of `->`.
+    pub fn touches_next(&self, index: usize) -> bool {
+        self.list.get(index + 1).is_some_and(|next| next.bytes.start == self.list[index].bytes.end)
+    }
+
+    /// The token after this one, or after the matching bracket if this one opens a group.
+    pub fn after_tree(&self, index: usize) -> usize {
+        if self.is(index, Kind::Open) { self.partner(index) + 1 } else { index + 1 }
+    }
+
+    /// The tokens between the bracket at `open` and its partner.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..self.partner(open)
     }
 
     /// Whether the token is the name in a macro call, whose bracket is then at `index + 2`.
@@ -202,6 +269,12 @@ impl Tokens {
         self.list[first].bytes.start..self.list[last].bytes.end
     }
 
+    /// The bytes of one or more tokens, with the documentation comments of the first.
+    pub fn bytes_with_documentation(&self, tokens: &Range<usize>) -> Range<usize> {
+        let bytes = self.bytes_between(tokens.start, tokens.end - 1);
+        self.list[tokens.start].documentation_byte.unwrap_or(bytes.start)..bytes.end
+    }
+
     /// The text of one or more tokens, with the gaps between them.
     pub fn text_of(&self, tokens: &Range<usize>) -> &str {
         &self.text[self.bytes_between(tokens.start, tokens.end - 1)]
@@ -210,7 +283,7 @@ impl Tokens {
     /// The bytes of the gap before a token. For `len()`, that is the gap at the end of the text.
     pub fn gap_before(&self, index: usize) -> Range<usize> {
         let start = index.checked_sub(1).map_or(0, |previous| self.list[previous].bytes.end);
-        let end = self.list.get(index).map_or(self.text.len(), |token| token.bytes.start);
+        let end = if index < self.len() { self.list[index].bytes.start } else { self.text.len() };
         start..end
     }
 
@@ -221,7 +294,7 @@ impl Tokens {
 
     /// The first token that starts at or after this byte.
     pub fn first_from(&self, byte: usize) -> usize {
-        self.list.partition_point(|token| token.bytes.start < byte)
+        self.list[..self.len()].partition_point(|token| token.bytes.start < byte)
     }
 
     /// The number of the line that a byte is on, counted from 1.
@@ -273,6 +346,20 @@ impl Tokens {
     }
 }
 
+/// Whether a word is a keyword that cannot be part of a path, which `crate`, `self`, `Self` and
+/// `super` can.
+#[rustfmt::skip]
+pub fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue" | "do" | "dyn"
+            | "else" | "enum" | "extern" | "false" | "fn" | "for" | "if" | "impl" | "in" | "let"
+            | "loop" | "match" | "mod" | "move" | "mut" | "pub" | "ref" | "return" | "static"
+            | "struct" | "trait" | "true" | "try" | "type" | "unsafe" | "use" | "where" | "while"
+            | "yield"
+    )
+}
+
 /// Whether `mark` and the tree after it are a lifetime or a `::`, which the lexer gives in halves.
 fn form_one_token(mark: &Punct, next: &TokenTree) -> bool {
     match next {
@@ -304,6 +391,17 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(tokens_that(|_, _| true, text), expected);
         }
+    }
+
+    #[test]
+    fn copies_have_their_own_brackets_and_context() {
+        let mut tokens = Tokens::new("m!(f(a)) g".to_owned()).unwrap();
+        let copies = tokens.append_copies(&[3, 4, 5, 6]);
+        let texts: Vec<&str> = copies.clone().map(|index| tokens.at(index)).collect();
+        assert_eq!(texts, ["f", "(", "a", ")"]);
+        assert_eq!(tokens.partner(copies.start + 1), copies.end - 1);
+        assert!(!tokens.is_in_macro(copies.start + 2));
+        assert_eq!((tokens.len(), tokens.before(copies.start, 1)), (9, ""));
     }
 
     #[test]

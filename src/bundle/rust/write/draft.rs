@@ -30,8 +30,9 @@ fn module_of_each_token(tokens: &Tokens, outline: &Outline) -> Vec<usize> {
     for (index, module) in outline.modules.iter().enumerate() {
         if let Some(declaration) = module.declaration
             && !module.is_own
+            && outline.nodes[declaration.node].maker.is_none()
         {
-            modules[tokens.within(&outline.nodes[declaration.node].bytes)].fill(index);
+            modules[outline.nodes[declaration.node].tokens.clone()].fill(index);
         }
     }
     modules

@@ -1,0 +1,114 @@
+//! Works out which of the bundle's types and traits an `impl` or an opaque item is about.
+
+use std::ops::Range;
+
+use crate::bundle::rust::outline::{Node, Outline, Role};
+use crate::bundle::rust::syntax::{ImplHead, Tokens, paths_among};
+
+/// How many aliases in a row are followed to the types that they stand for.
+const MAX_ALIAS_DEPTH: usize = 4;
+
+/// The nodes that one path may mean, all of which are types or traits.
+pub type Meanings = Vec<usize>;
+
+#[derive(Default)]
+pub struct Subject {
+    /// The paths that mean a type or trait of the bundle.
+    pub paths: Vec<Meanings>,
+    /// For an `impl` of one of the bundle's traits, the nodes that this trait may be.
+    pub traits: Meanings,
+}
+
+/// The subject of each node. Only an `impl` and an opaque node have anything in theirs.
+pub fn subjects_of(tokens: &Tokens, outline: &Outline) -> Vec<Subject> {
+    let finder = Finder { tokens, outline };
+    outline.nodes.iter().map(|node| finder.subject_of(node)).collect()
+}
+
+struct Finder<'a> {
+    tokens: &'a Tokens,
+    outline: &'a Outline,
+}
+
+impl Finder<'_> {
+    fn subject_of(&self, node: &Node) -> Subject {
+        match &node.role {
+            Role::Impl(head) => self.subject_of_impl(head, node.module),
+            Role::Opaque => Subject { paths: self.types_in_opaque(node), traits: Vec::new() },
+            _ => Subject::default(),
+        }
+    }
+
+    fn subject_of_impl(&self, head: &ImplHead, module: usize) -> Subject {
+        let parameters: Vec<&str> =
+            head.parameters.iter().map(|&it| self.tokens.name(it)).collect();
+        let mut paths = self.types_among(head.trait_tokens.clone(), module, &parameters, 0);
+        paths.extend(self.types_among(head.type_tokens.clone(), module, &parameters, 0));
+
+        let mut traits = Vec::new();
+        if let Some(path) = paths_among(self.tokens, head.trait_tokens.clone()).first() {
+            traits.extend(self.outline.resolve(module, &path.names(self.tokens)).referents.items);
+        }
+        Subject { paths, traits }
+    }
+
+    /// The types and traits that an opaque node names, or that a macro which it calls does.
+    fn types_in_opaque(&self, node: &Node) -> Vec<Meanings> {
+        let mut paths = self.types_among(node.code.clone(), node.module, &[], 0);
+        for path in paths_among(self.tokens, node.code.clone()) {
+            if !self.tokens.is_macro_call(path.last()) {
+                continue;
+            }
+            let names = path.names(self.tokens);
+            let mut macros = self.outline.macros_in_scope(names[0], node.module);
+            macros.extend(self.outline.resolve(node.module, &names).referents.items);
+            for definition in macros {
+                let rules = self.outline.nodes[definition].code.clone();
+                paths.extend(self.types_among(rules, node.module, &[], 0));
+            }
+        }
+        paths
+    }
+
+    /// The paths in `code` that can only mean types or traits of the bundle in `module`. An alias
+    /// counts as what it stands for, and a path that starts with one of `parameters` not at all.
+    fn types_among(
+        &self,
+        code: Range<usize>,
+        module: usize,
+        parameters: &[&str],
+        alias_depth: usize,
+    ) -> Vec<Meanings> {
+        let mut found = Vec::new();
+        for path in paths_among(self.tokens, code) {
+            let names = path.names(self.tokens);
+            if parameters.contains(&names[0]) {
+                continue;
+            }
+            let items = Vec::from_iter(self.outline.resolve(module, &names).referents.items);
+            if let [only] = items[..]
+                && matches!(self.outline.nodes[only].role, Role::Alias)
+            {
+                found.extend(self.types_behind(&self.outline.nodes[only], alias_depth + 1));
+            } else if !items.is_empty() && items.iter().all(|&item| self.is_type_or_trait(item)) {
+                found.push(items);
+            }
+        }
+        found
+    }
+
+    /// The types in the definition of an alias. One with parameters is not looked into, since their
+    /// names could be taken for types.
+    fn types_behind(&self, alias: &Node, depth: usize) -> Vec<Meanings> {
+        match alias.declared_name {
+            Some(name) if self.tokens.at(name + 1) == "=" && depth <= MAX_ALIAS_DEPTH => {
+                self.types_among(name + 2..alias.code.end, alias.module, &[], depth)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_type_or_trait(&self, index: usize) -> bool {
+        matches!(self.outline.nodes[index].role, Role::Type | Role::Trait { .. })
+    }
+}
