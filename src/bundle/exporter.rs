@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::export::Export;
 use super::job::Job;
-use super::{c, pass_through, rust};
+use super::{c, pass_through, python, rust};
 use crate::discover::{Found, Target};
 use crate::files;
+use crate::language::entry_points::{entry_points, has_usual_name};
 use crate::language::{BundlerKind, Language};
 use crate::model::{Source, Submission};
 use crate::online_judge::JudgeChoice;
@@ -90,7 +91,8 @@ impl Exporter<'_> {
     }
 
     fn bundle(&self, submission: &Submission, source: &Source) -> Result<Export> {
-        let path = only_file(source.path().context("it is a command; name its source")?)?;
+        let path =
+            self.starting_file(source.path().context("it is a command; name its source")?)?;
         let job = Job {
             session: self.session,
             name: &submission.solution.name,
@@ -103,8 +105,30 @@ impl Exporter<'_> {
         match job.language.bundler() {
             BundlerKind::Rust => rust::export(&job),
             BundlerKind::C => c::export(&job),
+            BundlerKind::Python => python::export(&job),
             BundlerKind::None => job.finish(pass_through::pass_through(&job.path, job.language)?),
         }
+    }
+
+    /// `path`, or the file that starts the program if it is a folder.
+    fn starting_file(&self, path: &Path) -> Result<PathBuf> {
+        if !path.is_dir() {
+            return Ok(path.to_owned());
+        }
+        let mut found = files::walk(path, usize::MAX).collect::<Result<Vec<_>>>()?;
+        // The other bundlers would miss the sources that the first does not name.
+        if found.len() > 1
+            && let Some(language) = self.session.languages.of_program(path)?
+            && matches!(language.bundler(), BundlerKind::Python)
+        {
+            found.retain(|file| language.compiles(file));
+            found = entry_points(path, &found, language);
+            if found.iter().any(|file| has_usual_name(file, path)) {
+                found.retain(|file| has_usual_name(file, path));
+            }
+        }
+        ensure!(found.len() == 1, "it is a folder; name the file in it that starts the program");
+        Ok(found.remove(0))
     }
 
     fn language_of(&self, source: &Source, path: &Path) -> Result<&Language> {
@@ -115,14 +139,4 @@ impl Exporter<'_> {
         let usual = languages.of_path(path).context("it is not source code; name its source")?;
         Ok(languages.of_shebang(path, &files::read_text(path)?).unwrap_or(usual))
     }
-}
-
-/// `path`, or the one file in it if it is a folder.
-fn only_file(path: &Path) -> Result<PathBuf> {
-    if !path.is_dir() {
-        return Ok(path.to_owned());
-    }
-    let mut found = files::walk(path, usize::MAX).take(2).collect::<Result<Vec<_>>>()?;
-    ensure!(found.len() == 1, "it is a folder; name the file in it that starts the program");
-    Ok(found.remove(0))
 }

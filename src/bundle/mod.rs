@@ -9,6 +9,7 @@
 //! | `job.rs` | What a bundler is given, and the steps that turn its candidate into an export. |
 //! | `export.rs` | The result. |
 //! | `rust/`, `c/` | The bundlers for Rust, and for C and C++. |
+//! | `python/` | The bundler for Python. |
 //! | `pass_through.rs` | Passes a single file of any other language through. |
 //! | `sources.rs` | Reads source files for the bundlers. |
 //! | `candidate.rs` | What a bundler returns. |
@@ -23,6 +24,7 @@ mod exporter;
 mod fit;
 mod job;
 mod pass_through;
+mod python;
 mod rust;
 mod sources;
 mod stage;

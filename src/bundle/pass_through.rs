@@ -32,9 +32,10 @@ pub fn pass_through(path: &Path, language: &Language) -> Result<Candidate> {
         first_local_import(&Script { file: path, text: &text, main: path, language })
     {
         bail!(
-            "{}: `{}` is a local module, and only Rust, C and C++ are bundled; paste its code in",
+            "{}: `{}` is a local module, and {} is not bundled; paste its code in",
             location(path, import.line_number),
-            text::visible(import.module)
+            text::visible(import.module),
+            language.title
         );
     }
     let mut candidate = Candidate { inputs: vec![path.to_owned()], ..Candidate::default() };

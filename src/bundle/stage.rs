@@ -8,8 +8,8 @@ use toml::Table;
 
 use crate::cache::{self, Cache};
 use crate::digest::Digest;
-use crate::files;
 use crate::model::{Origin, Source};
+use crate::{files, os};
 
 /// How many Cargo projects the cache keeps, and how many exports each of them keeps.
 const PROJECTS_KEPT: usize = 8;
@@ -50,6 +50,27 @@ pub fn alone(
         isolated: project.is_none(),
         ..original.clone()
     })
+}
+
+/// A folder in the cache that holds only `links`, each of which is a name and what it leads to. An
+/// export finds there the libraries that the online judge provides. Without links there is no folder.
+pub fn library_folder(cache: &Cache, links: &[(PathBuf, PathBuf)]) -> Result<Option<PathBuf>> {
+    if links.is_empty() {
+        return Ok(None);
+    }
+    let key: Vec<_> = links.iter().map(|(name, to)| (name.as_os_str(), to.as_os_str())).collect();
+    let folder = cache.folder("export-libraries", &key, |folder| {
+        for (name, target) in links {
+            let link = folder.join(name);
+            // One provided package may lie inside another.
+            if !link.exists() {
+                fs::create_dir_all(files::folder_of(&link))?;
+                os::make_link(target, &link)?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(Some(folder))
 }
 
 /// Writes `content` as the only file of a folder in the cache, and returns the file's path.

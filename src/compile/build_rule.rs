@@ -203,6 +203,9 @@ impl<'a> BuildRule<'a> {
         if builder.launcher.is_sandboxed() {
             env.push(("PATH".to_owned(), self.toolchain.search_path()));
         }
+        if let Some(class_path) = self.language.env.get("CLASSPATH") {
+            env.push(("CLASSPATH".to_owned(), class_path.into()));
+        }
         if self.language.go_modules {
             env.push(compiler_inputs::fresh_cgo_flags());
         }

@@ -34,7 +34,13 @@ pub fn build(
     if starts.len() > 1 {
         return folder::refuse(source, path, starts);
     }
-    let flags = language.all_flags(builder.options);
+    let mut flags = language.all_flags(builder.options);
+    let mut language = language;
+    let restricted;
+    if let Some(entries) = &source.only_libraries {
+        (restricted, flags) = language.with_only_libraries(&flags, entries);
+        language = &restricted;
+    }
     let rule = BuildRule::new(builder, language, toolchain, &flags, source.tree_copy.as_ref());
     let mut layout =
         Layout::of(source, path, starts.first().map_or(path, PathBuf::as_path), language)?;

@@ -136,6 +136,8 @@ pub enum BundlerKind {
     Rust,
     /// Local headers are inlined, in C and in C++.
     C,
+    /// Local modules and packages are inlined, in Python 3.
+    Python,
     /// The source has to be one file already.
     None,
 }

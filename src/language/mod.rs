@@ -12,6 +12,7 @@
 //! | `named_by_class` | Whether files are laid out by [`java`], and started as [`class_file`] finds. | |
 //!
 //! [`BuildOptions`] are what the command line adds to a row, such as `--debug`.
+//! `library_path.rs` reads and replaces the places in which a row's commands look for libraries.
 //!
 //! No code tests a language's name, so a language that is `like` another behaves like it.
 
@@ -24,6 +25,7 @@ pub mod entry_points;
 pub mod environment;
 pub mod go;
 pub mod java;
+mod library_path;
 mod table;
 mod template;
 mod tokens;

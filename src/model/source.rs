@@ -33,6 +33,9 @@ pub struct Source {
     pub constants: Constants,
     /// Whether it sees only its own files, and not what lies beside them.
     pub isolated: bool,
+    /// If this is set, it finds libraries only in these folders and archives, whatever variables
+    /// such as `PYTHONPATH` and its compiler's flags say.
+    pub only_libraries: Option<Vec<PathBuf>>,
     /// This is set for a source that lies in a copy of the user's tree, such as an old revision.
     pub tree_copy: Option<TreeCopy>,
     /// Arguments that the program always gets.
@@ -57,6 +60,7 @@ impl Source {
             resources: Vec::new(),
             constants: Constants::default(),
             isolated: false,
+            only_libraries: None,
             tree_copy: None,
             args: Vec::new(),
         }
@@ -68,6 +72,11 @@ impl Source {
             Origin::Path(path) => Some(path),
             Origin::Command(_) => None,
         }
+    }
+
+    /// Whether it can use the other files of the folder in which it starts.
+    pub fn sees_its_folder(&self) -> bool {
+        !self.isolated || self.path().is_some_and(Path::is_dir)
     }
 
     /// Its name in a message.

@@ -4,6 +4,7 @@ mod cargo;
 mod faults;
 mod headers;
 mod modules;
+mod python;
 mod size;
 
 use insta::assert_snapshot;
@@ -105,21 +106,16 @@ fn run_bundled_judges_the_export() {
 
 #[test]
 fn other_languages_pass_through_unless_they_use_local_modules() {
-    require!(PYTHON);
+    require!("bash");
     let folder = TestFolder::new();
-    let alone = "from math import gcd  # import helper\r\nprint(gcd(4, 6))";
-    folder.write("a.py", alone);
-    folder.write("gcd.py", "");
-    folder.write("math/a.py", "");
-    folder.write("helper.py", "");
-    folder.write("lib/tree.py", "");
-    assert_eq!(folder.judge("bundle a.py").exits(0).stdout, alone);
-    folder.write("b.py", "import sys\nimport os, helper as h\n");
-    folder.write("c.py", "from lib.tree import *\n");
-    assert_snapshot!(folder.judge("bundle b.py").screen());
-    folder.judge("bundle c.py").exits(2).says("c.py:1: `lib.tree`");
-    folder.write("d.py", "print(");
-    folder.judge("bundle d.py").exits(2).says("does not compile");
+    let alone = "echo 1  # source helper.sh";
+    folder.write("a.sh", alone);
+    folder.write("helper.sh", "");
+    assert_eq!(folder.judge("bundle a.sh").exits(0).stdout, alone);
+    folder.write("b.sh", "set -e\nsource helper.sh\n");
+    assert_snapshot!(folder.judge("bundle b.sh").screen());
+    folder.write("d.sh", "if");
+    folder.judge("bundle d.sh").exits(2).says("does not compile");
 }
 
 #[test]

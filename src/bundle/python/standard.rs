@@ -1,0 +1,34 @@
+//! Which modules come with Python.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::imports::top_level;
+
+/// The top-level modules of CPython 3.6 to 3.14 and of PyPy, apart from those that start with `_`.
+const NAMES: &str = include_str!("standard_modules.txt");
+/// The modules that are built in or loaded at the start, so that no file of the user's hides them.
+const PRELOADED: [&str; 12] = [
+    "__main__",
+    "abc",
+    "builtins",
+    "codecs",
+    "encodings",
+    "io",
+    "itertools",
+    "marshal",
+    "os",
+    "site",
+    "sys",
+    "time",
+];
+
+/// Whether the module with this dotted name may come with Python. Any private one may.
+pub fn is_standard(module: &str) -> bool {
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| NAMES.split_whitespace().collect());
+    module.starts_with('_') || SET.contains(top_level(module))
+}
+
+pub fn is_preloaded(module: &str) -> bool {
+    PRELOADED.contains(&top_level(module))
+}
