@@ -101,6 +101,11 @@ impl Draft {
         Fitted { content: self.write(&styles), warning }
     }
 
+    /// The size of the file when every module is minified.
+    pub fn fewest_bytes(&self) -> usize {
+        self.modules.iter().map(|module| module.bytes(Style::Minified)).sum()
+    }
+
     fn find_or_add_module(&mut self, name: &str, owner: Owner) -> usize {
         let known =
             self.modules.iter().position(|module| module.name == name && module.owner == owner);

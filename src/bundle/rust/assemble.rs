@@ -1,59 +1,81 @@
 //! Runs the stages of the Rust bundler in order.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::crates::load_crates;
+use super::edition::Edition;
 use super::link::{Crate, link};
 use super::load::Loader;
 use super::manifest::{Package, Packages};
+use super::notices::notices_of;
 use super::outline::{Outline, ROOT, outline_of};
-use super::project::add_cargo_needs;
+use super::project::CargoNeeds;
 use super::prune::prune;
+use super::shorten::shorten_names;
 use super::syntax::Tokens;
-use super::write::write_draft;
+use super::write::{module_of_each_token, write_draft};
 use crate::bundle::candidate::Candidate;
+use crate::bundle::fit::{Draft, Owner};
 use crate::files;
+use crate::online_judge::Destination;
 
 /// The size of the bundler's stack. The parser recurses once for each operator of a long
 /// expression, which would overflow an ordinary one.
 const STACK_BYTES: usize = 512 << 20;
 
-/// What becomes of the code that the solution does not reach.
-#[derive(Clone, Copy, PartialEq)]
-pub enum UnusedCode {
-    Dropped,
-    Kept,
+/// One way of bundling a solution.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    /// The solution's main file.
+    pub path: &'a Path,
+    pub packages: &'a Packages,
+    pub destination: Destination<'a>,
+    pub edition: Edition,
+    pub drops_unused_code: bool,
+    /// Whether names are shortened if nothing else makes the file fit.
+    pub may_shorten_names: bool,
 }
 
-/// Bundles the solution whose main file is at `path`.
-pub fn bundle(path: &Path, packages: &Packages, unused_code: UnusedCode) -> Result<Candidate> {
+/// What comes of a plan.
+pub struct Assembly {
+    pub candidate: Candidate,
+    pub has_short_names: bool,
+}
+
+pub fn bundle(plan: Plan) -> Result<Assembly> {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, || assemble(path, packages, unused_code))?;
+        let thread = builder.spawn_scoped(scope, || assemble(plan))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn assemble(path: &Path, packages: &Packages, unused_code: UnusedCode) -> Result<Candidate> {
+fn assemble(plan: Plan) -> Result<Assembly> {
     let mut loader = Loader::default();
-    let mut crates = load_crates(path, packages, &mut loader)?;
-    let linked = link(&mut crates, &loader.inlined_modules)?;
+    let mut crates = load_crates(plan.path, plan.packages, &mut loader)?;
+    let linked = link(&mut crates, &loader.inlined_modules, plan.edition)?;
 
     let mut library_modules = loader.inlined_modules.clone();
     library_modules.extend(crates[1..].iter().map(|library| library.module.clone()));
     let mut bundle = Bundle::parse(linked, &library_modules)?;
-    if unused_code == UnusedCode::Dropped {
-        let pruned = prune(&bundle.tokens, &bundle.outline);
-        bundle = Bundle::parse(pruned, &library_modules)?;
+    if plan.drops_unused_code {
+        bundle = Bundle::parse(prune(&bundle.tokens, &bundle.outline), &library_modules)?;
     }
     loader.obstacles.ensure_none_in(&bundle.tokens)?;
 
-    let draft = write_draft(&bundle.tokens, &bundle.outline, &files::file_name(path));
-    let mut candidate = Candidate { draft, inputs: loader.inputs.paths, ..Candidate::default() };
-    add_cargo_needs(&mut candidate, &bundle.packages_kept(&crates, packages), &bundle.tokens);
-    Ok(candidate)
+    let kept = bundle.packages_kept(&crates, plan.packages);
+    let mut candidate = Candidate { inputs: loader.inputs.paths, ..Candidate::default() };
+    let Plan { edition, packages, destination: Destination { judge, .. }, .. } = plan;
+    CargoNeeds { tokens: &bundle.tokens, edition, judge, packages, kept: &kept }
+        .add_to(&mut candidate);
+
+    let mut published = kept;
+    published.retain(|package| package.is_published() && !package.is_procedural());
+    let has_short_names = bundle.write(plan, &notices_of(&published), &mut candidate)?;
+    Ok(Assembly { candidate, has_short_names })
 }
 
 /// The joined crates, before or after pruning.
@@ -76,9 +98,43 @@ impl Bundle {
         let mut kept = Vec::new();
         for linked in crates {
             if !linked.is_library() || names_at_root.contains_key(&linked.module) {
-                kept.extend(packages.0.get(linked.package));
+                kept.extend(packages.list.get(linked.package));
             }
         }
         kept
+    }
+
+    /// Gives `candidate` its draft, and returns whether names had to be shortened in it. The names
+    /// that the solution's own file has are the last to go.
+    fn write(&self, plan: Plan, notices: &str, candidate: &mut Candidate) -> Result<bool> {
+        let limit = plan.destination.limit();
+        candidate.draft = self.draft_of(&self.tokens, plan, notices);
+        let bytes_with_names = candidate.draft.fewest_bytes();
+        if !plan.may_shorten_names || bytes_with_names <= limit {
+            return Ok(false);
+        }
+        for names_to_keep in [self.words_of_solution(), HashSet::new()] {
+            let shortened = Tokens::new(shorten_names(&self.tokens, &names_to_keep)?)?;
+            candidate.draft = self.draft_of(&shortened, plan, notices);
+            if candidate.draft.fewest_bytes() <= limit {
+                break;
+            }
+        }
+        Ok(candidate.draft.fewest_bytes() < bytes_with_names)
+    }
+
+    /// The draft of `tokens`, which are the bundle's own or differ from those only in their names.
+    fn draft_of(&self, tokens: &Tokens, plan: Plan, notices: &str) -> Draft {
+        let mut draft = write_draft(tokens, &self.outline, &files::file_name(plan.path));
+        if !notices.is_empty() {
+            draft.push("licence notices", Owner::Library, |_| notices.into());
+        }
+        draft
+    }
+
+    fn words_of_solution(&self) -> HashSet<&str> {
+        let modules = module_of_each_token(&self.tokens, &self.outline);
+        let own_tokens = self.tokens.indices().filter(|&index| modules[index] == ROOT);
+        own_tokens.map(|index| self.tokens.name(index)).collect()
     }
 }

@@ -1,22 +1,19 @@
-//! Chooses the crates of a bundle: the solution, and the local crates that it names, directly or
+//! Chooses the crates of a bundle: the solution, and the libraries that it names, directly or
 //! through each other. A dependency that no code names is never read.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::cfg::Features;
-use super::link::Crate;
+use super::link::{Crate, FASTOUT_PACKAGE};
 use super::load::{CrateSettings, Loader};
-use super::manifest::{Dependency, Packages};
-use super::syntax::{Tokens, crate_names};
-use crate::bundle::sources::location;
-use crate::{files, text};
+use super::manifest::{Dependency, OWN_PACKAGE, Packages};
+use super::procedural::stand_in_for;
+use super::syntax::crate_names;
+use crate::files;
 
-/// The index of the solution's package among the packages, if it has one.
-const OWN_PACKAGE: usize = 0;
-
-/// A local library that some crate is allowed to use.
+/// A library that some crate is allowed to use.
 struct Library {
     /// What the code of that crate calls it.
     name: String,
@@ -27,43 +24,45 @@ struct Library {
 /// Loads the solution at `path` and its libraries, breadth first and each only once. The solution
 /// is the first of the crates returned.
 pub fn load_crates(path: &Path, packages: &Packages, loader: &mut Loader) -> Result<Vec<Crate>> {
-    let Some(own_package) = packages.0.get(OWN_PACKAGE) else {
-        return Ok(vec![load_solution(path, files::folder_of(path), &Features::new(), loader)?]);
-    };
-    let mut crates = vec![load_solution(path, &own_package.folder, &own_package.features, loader)?];
+    let mut crates = vec![load_solution(path, packages, loader)?];
     let mut next = 0;
-    while next < crates.len() {
-        for library in available_libraries(&crates[next], packages) {
-            if crate_names(&crates[next].tokens).contains(library.name.as_str()) {
-                refuse_procedural_macros(&library, packages, path, &loader.inputs.paths)?;
-                let index = find_or_load(&library, &mut crates, packages, loader)?;
-                crates[next].externs.insert(library.name, index);
+    while next < crates.len() && !packages.list.is_empty() {
+        let mut libraries = available_libraries(&crates[next], packages);
+        let names = crate_names(&crates[next].tokens);
+        libraries.retain(|library| names.contains(library.name.as_str()));
+        for library in libraries {
+            let known =
+                crates.iter().position(|it| it.is_library() && it.package == library.package);
+            let index = known.unwrap_or(crates.len());
+            if known.is_none() {
+                crates.push(load_library(&library, path, packages, loader)?);
             }
+            crates[next].externs.insert(library.name, index);
         }
         next += 1;
     }
     Ok(crates)
 }
 
-fn load_solution(
-    path: &Path,
-    package_folder: &Path,
-    features: &Features,
-    loader: &mut Loader,
-) -> Result<Crate> {
+fn load_solution(path: &Path, packages: &Packages, loader: &mut Loader) -> Result<Crate> {
+    let (package_folder, features) = match packages.list.get(OWN_PACKAGE) {
+        Some(package) => (package.folder.as_path(), &package.features),
+        None => (files::folder_of(path), &Features::new()),
+    };
     let settings =
         CrateSettings { features, callers_features: features, package_folder, is_solution: true };
+    let text = loader.load_crate(path, settings)?;
     // The solution is the root of the bundle, so it has no module of its own.
-    Ok(Crate::new(String::new(), OWN_PACKAGE, loader.load_crate(path, settings)?)?)
+    Ok(Crate::new(String::new(), OWN_PACKAGE, packages.own_edition(), text)?)
 }
 
-/// The path dependencies of a crate. The solution also has the library of its own package.
+/// The dependencies of a crate that can be inlined. The solution also has the library of its own package.
 fn available_libraries(user: &Crate, packages: &Packages) -> Vec<Library> {
     let package = &packages[user.package];
     let mut libraries = Vec::new();
     for (key, dependency) in &package.dependencies {
-        if let Dependency::Local(index) = dependency {
-            libraries.push(Library { name: packages.crate_name(key, dependency), package: *index });
+        if let &Dependency::Inlined(index) = dependency {
+            libraries.push(Library { name: packages.crate_name(key, index), package: index });
         }
     }
     if !user.is_library() && package.library_root().is_file() {
@@ -72,18 +71,12 @@ fn available_libraries(user: &Crate, packages: &Packages) -> Vec<Library> {
     libraries
 }
 
-/// The index of a library among `crates`, to which it is added if it is new.
-fn find_or_load(
+fn load_library(
     library: &Library,
-    crates: &mut Vec<Crate>,
+    solution: &Path,
     packages: &Packages,
     loader: &mut Loader,
-) -> Result<usize> {
-    let position =
-        crates.iter().position(|known| known.is_library() && known.package == library.package);
-    if let Some(index) = position {
-        return Ok(index);
-    }
+) -> Result<Crate> {
     let package = &packages[library.package];
     let settings = CrateSettings {
         features: &package.features,
@@ -91,33 +84,12 @@ fn find_or_load(
         package_folder: &package.folder,
         is_solution: false,
     };
-    let text = loader.load_crate(&package.library_root(), settings)?;
-    crates.push(Crate::new(library.name.clone(), library.package, text)?);
-    Ok(crates.len() - 1)
-}
-
-/// Fails if the library consists of procedural macros, which only a crate of their own can define.
-fn refuse_procedural_macros(
-    library: &Library,
-    packages: &Packages,
-    solution: &Path,
-    inputs: &[PathBuf],
-) -> Result<()> {
-    if !packages[library.package].is_procedural() {
-        return Ok(());
-    }
-    let name = &library.name;
-    let mention = inputs.iter().find_map(|input| first_mention(name, input));
-    bail!(
-        "{}: `{name}` is a crate of procedural macros, which cannot be inlined; \
-         write out what they make",
-        mention.unwrap_or_else(|| text::path(solution))
-    );
-}
-
-/// The location of the first token of a Rust file that is `name`.
-fn first_mention(name: &str, file: &Path) -> Option<String> {
-    let tokens = Tokens::new(files::read_text(file).ok()?).ok()?;
-    let index = tokens.indices().find(|&index| tokens.name(index) == name)?;
-    Some(location(file, tokens.line_number(tokens.bytes(index).start)))
+    let text = if package.is_procedural() {
+        stand_in_for(package, solution, loader)?
+    } else {
+        loader.load_crate(&package.library_root(), settings)?
+    };
+    let mut loaded = Crate::new(library.name.clone(), library.package, package.edition(), text)?;
+    loaded.defines_fastout = package.name() == FASTOUT_PACKAGE;
+    Ok(loaded)
 }

@@ -12,4 +12,7 @@ pub use dependency::{dependencies_of, key_of, manifest_entry_of};
 pub use project::{
     DISCOVERED_FILES, MANIFEST, Project, files_of_package, places_of_settings, settings_above,
 };
-pub use workspace::{BuildMessages, METADATA_ARGS, ProgramTarget, Workspace, library_of};
+pub use workspace::{
+    BuildMessages, METADATA_ARGS, ProgramTarget, RESOLVING_ARGS, Workspace, library_name_of,
+    library_of,
+};

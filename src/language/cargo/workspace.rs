@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, Metadata, Package, Target, TargetKind};
+use cargo_metadata::{Artifact, Dependency, Metadata, Package, Target, TargetKind};
 
 use crate::files;
 
@@ -11,7 +11,11 @@ use crate::files;
 /// nothing, so it neither uses the network nor writes `Cargo.lock`.
 pub const METADATA_ARGS: [&str; 3] = ["metadata", "--no-deps", "--format-version=1"];
 
-/// A workspace's own packages. A package that is in no workspace counts as one.
+/// The arguments that make it list every dependency too, which it fetches if it has to.
+pub const RESOLVING_ARGS: [&str; 2] = ["metadata", "--format-version=1"];
+
+/// A workspace's own packages, and perhaps their dependencies. A package that is in no workspace
+/// counts as one.
 pub struct Workspace(Metadata);
 
 impl Workspace {
@@ -28,6 +32,29 @@ impl Workspace {
     pub fn package(&self, manifest: &Path) -> Option<&Package> {
         let mut packages = self.0.packages.iter();
         packages.find(|package| files::is_same_file(package.manifest_path.as_std_path(), manifest))
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = &Path> {
+        self.0.packages.iter().map(|package| package.manifest_path.as_std_path())
+    }
+
+    /// The package that Cargo has chosen for a dependency which `manifest` declares. There is none
+    /// unless it was asked to resolve dependencies, and found that one to be in use.
+    pub fn chosen_for(&self, manifest: &Path, declared: &Dependency) -> Option<&Package> {
+        let exact = self.0.packages.iter().find(|package| package.manifest_path == manifest);
+        let user = exact.or_else(|| self.package(manifest))?;
+        let node = self.0.resolve.as_ref()?.nodes.iter().find(|node| node.id == user.id)?;
+        for edge in &node.deps {
+            let package = &self.0[&edge.pkg];
+            let crate_name = match &declared.rename {
+                Some(name) => name.replace('-', "_"),
+                None => library_name_of(package),
+            };
+            if *package.name == declared.name && edge.name == crate_name {
+                return Some(package);
+            }
+        }
+        None
     }
 
     /// The program, of any package, that starts at `real_source`. That path has no links in it.
@@ -81,6 +108,11 @@ pub fn library_of(package: &Package) -> Option<&Target> {
     use TargetKind::{Bench, Bin, CustomBuild, Example, Test};
     let mut targets = package.targets.iter();
     targets.find(|target| !matches!(target.kind[..], [Bin | Example | Test | Bench | CustomBuild]))
+}
+
+/// What code calls the library of `package`, unless a manifest renames it.
+pub fn library_name_of(package: &Package) -> String {
+    library_of(package).map_or(&*package.name, |library| &library.name).replace('-', "_")
 }
 
 /// What Cargo reports of a build, with `--message-format=json`.

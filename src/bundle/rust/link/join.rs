@@ -8,22 +8,27 @@ use syn::Item;
 
 use super::parsed::{Crate, STANDARD_CRATES};
 use super::rewrite::{ALLOW_UNUSED, RootAdditions, rewrite_crate};
+use crate::bundle::rust::edition::Edition;
 use crate::bundle::rust::syntax::{Edits, bytes_of, has_attribute, name_of};
 
-/// The text of the bundle. A library's `module` is renamed if its name is taken.
+/// The text of the bundle in `edition`. A library's `module` is renamed if its name is taken.
 ///
 /// The solution must be the first of `crates`. `inlined_modules` are those of its top-level modules
 /// that came from other files.
-pub fn link(crates: &mut [Crate], inlined_modules: &[String]) -> syn::Result<String> {
+pub fn link(
+    crates: &mut [Crate],
+    inlined_modules: &[String],
+    edition: Edition,
+) -> syn::Result<String> {
     choose_module_names(crates);
     let mut root = RootAdditions::default();
     let mut libraries = String::new();
     for (index, library) in crates.iter().enumerate().skip(1) {
-        let text = rewrite_crate(crates, index, &mut root);
+        let text = rewrite_crate(crates, index, edition, &mut root);
         libraries += &format!("\n{ALLOW_UNUSED}mod {} {{\n{}\n}}\n", library.module, text.trim());
     }
-    let solution_text = rewrite_crate(crates, 0, &mut root);
-    let solution = Crate::new(String::new(), crates[0].package, solution_text)?;
+    let solution_text = rewrite_crate(crates, 0, edition, &mut root);
+    let solution = Crate::new(String::new(), crates[0].package, edition, solution_text)?;
     Ok(arrange(&solution, inlined_modules, &libraries, &root))
 }
 

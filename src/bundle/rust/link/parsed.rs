@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::survey::Survey;
+use crate::bundle::rust::edition::Edition;
 use crate::bundle::rust::syntax::Tokens;
 
 /// The crates that come with the compiler.
 pub const STANDARD_CRATES: [&str; 3] = ["std", "core", "alloc"];
 
-/// The solution, or one of its local libraries.
+/// The solution, or one of its libraries.
 pub struct Crate {
     /// The name of the module that it becomes. That is empty for the solution, which is the root.
     pub module: String,
     /// The index of its Cargo package.
     pub package: usize,
-    /// The index of each local crate that it uses, by its own name for that crate.
+    /// The edition that it is written in.
+    pub edition: Edition,
+    /// Whether it stands in for the crate that defines `#[fastout]`.
+    pub defines_fastout: bool,
+    /// The index of each inlined crate that it uses, by its own name for that crate.
     pub externs: BTreeMap<String, usize>,
     pub tokens: Tokens,
     pub(super) file: syn::File,
@@ -22,11 +27,25 @@ pub struct Crate {
 }
 
 impl Crate {
-    pub fn new(module: String, package: usize, text: String) -> syn::Result<Self> {
+    pub fn new(
+        module: String,
+        package: usize,
+        edition: Edition,
+        text: String,
+    ) -> syn::Result<Self> {
         let tokens = Tokens::new(text)?;
         let file = tokens.parse_file()?;
         let survey = Survey::of(&tokens, &file);
-        Ok(Self { module, package, externs: BTreeMap::new(), tokens, file, survey })
+        Ok(Self {
+            module,
+            package,
+            edition,
+            defines_fastout: false,
+            externs: BTreeMap::new(),
+            tokens,
+            file,
+            survey,
+        })
     }
 
     pub fn is_library(&self) -> bool {

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::parsed::{Crate, STANDARD_CRATES};
 use super::survey::Binding;
+use crate::bundle::rust::edition::Edition;
 use crate::bundle::rust::syntax::{Edits, PathUse, paths_among};
 
 /// Knows what the first name of a path can mean in one crate, and rewrites it.
@@ -18,13 +19,25 @@ pub struct PathRewriter<'a> {
     libraries: BTreeMap<String, usize>,
     /// The exported macros that the crate can call without importing them, and their libraries.
     macros: HashMap<&'a str, &'a Crate>,
+    /// The real names of the crates that are not inlined, by the names that `extern crate` gives them.
+    outside_names: HashMap<String, String>,
+    /// Whether imports and paths with a leading `::` start at the root of the crate, as in edition
+    /// 2015, and will no longer do so.
+    has_paths_from_root: bool,
 }
 
 impl<'a> PathRewriter<'a> {
-    /// A rewriter for `own`, which is one of `crates`.
-    pub fn new(crates: &'a [Crate], own: &'a Crate) -> Self {
-        let mut rewriter =
-            Self { crates, own, libraries: own.externs.clone(), macros: HashMap::new() };
+    /// A rewriter for `own`, which is one of `crates` and becomes part of a file of this `edition`.
+    pub fn new(crates: &'a [Crate], own: &'a Crate, edition: Edition) -> Self {
+        let mut rewriter = Self {
+            crates,
+            own,
+            libraries: own.externs.clone(),
+            macros: HashMap::new(),
+            outside_names: HashMap::new(),
+            has_paths_from_root: own.edition == Edition(2015)
+                && (own.is_library() || edition != own.edition),
+        };
         if own.is_library() {
             rewriter.add_macros_of(own);
         }
@@ -39,6 +52,11 @@ impl<'a> PathRewriter<'a> {
     /// Gives a library another name, as `extern crate a as b` does.
     pub fn add_library_name(&mut self, name: String, library: usize) {
         self.libraries.insert(name, library);
+    }
+
+    /// Gives another name to a crate that is not inlined.
+    pub fn add_outside_name(&mut self, alias: String, real_name: String) {
+        self.outside_names.insert(alias, real_name);
     }
 
     /// Puts the exported macros of a library in scope, as `#[macro_use]` does. The crate's private
@@ -78,7 +96,37 @@ impl<'a> PathRewriter<'a> {
             && !path.is_global
         {
             self.rewrite_macro_name(path, library, edits);
+        } else if let Some(real_name) = self.outside_names.get(name)
+            && !self.is_lone_name(path)
+        {
+            self.rewrite_outside_name(path, real_name, edits);
+        } else if self.has_paths_from_root && (path.is_global || self.is_imported(path)) {
+            self.rewrite_path_from_root(path, edits);
         }
+    }
+
+    /// Makes a path that starts with another name for a crate start with its real one.
+    fn rewrite_outside_name(&self, path: &PathUse, real_name: &str, edits: &mut Edits) {
+        let bytes = self.bytes_of_start(path);
+        if path.is_global || !self.is_hidden(self.own.tokens.name(path.first()), bytes.start) {
+            edits.replace(bytes, real_name);
+        }
+    }
+
+    /// Spells out the root that a path of edition 2015 starts from, if it names something there.
+    fn rewrite_path_from_root(&self, path: &PathUse, edits: &mut Edits) {
+        let tokens = &self.own.tokens;
+        let name = tokens.name(path.first());
+        let is_alias = tokens.before(path.first(), 1) == "as";
+        if is_alias || !self.own.survey.names_at_root().any(|declared| declared == name) {
+            return;
+        }
+        let root = if self.own.is_library() {
+            format!("crate::{}", self.own.module)
+        } else {
+            "crate".to_owned()
+        };
+        edits.replace(self.bytes_of_start(path), format!("{root}::{}", tokens.at(path.first())));
     }
 
     /// In a library, makes `crate` and `$crate` lead to its module.

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::parsed::Crate;
+use super::fastout::expand_fastout;
+use super::migrate::{migrate, needs_static_mut_refs};
+use super::parsed::{Crate, STANDARD_CRATES};
 use super::paths::PathRewriter;
+use crate::bundle::rust::edition::Edition;
 use crate::bundle::rust::syntax::{
     Edits, bytes_of, find_attribute, has_attribute, is_private, name_of,
 };
@@ -23,16 +26,25 @@ const STRICT_LINT_LEVELS: [&str; 3] = ["warn", "deny", "forbid"];
 #[derive(Default)]
 pub struct RootAdditions {
     /// Inner attributes, each with its line feed. The key is the name of a limit, of which only one
-    /// can hold, or the whole text of a `feature` attribute, of which there may be many.
+    /// can hold, or the whole text of an attribute of which there may be many.
     pub attributes: BTreeMap<String, String>,
     /// `extern crate` items for crates that are not inlined.
     pub items: BTreeSet<String>,
 }
 
 /// The text of `crates[index]` as it has to be in the bundle. The solution is `crates[0]`.
-pub fn rewrite_crate(crates: &[Crate], index: usize, root: &mut RootAdditions) -> String {
+pub fn rewrite_crate(
+    crates: &[Crate],
+    index: usize,
+    edition: Edition,
+    root: &mut RootAdditions,
+) -> String {
     let own = &crates[index];
-    let paths = PathRewriter::new(crates, own);
+    if needs_static_mut_refs(&own.tokens, own.edition, edition) {
+        let attribute = "#![allow(static_mut_refs)]\n";
+        root.attributes.insert(attribute.to_owned(), attribute.to_owned());
+    }
+    let paths = PathRewriter::new(crates, own, edition);
     let mut rewriter = Rewriter { crates, index, own, paths, root, edits: Edits::new(&own.tokens) };
     for attribute in &own.file.attrs {
         rewriter.rewrite_crate_attribute(attribute);
@@ -42,6 +54,10 @@ pub fn rewrite_crate(crates: &[Crate], index: usize, root: &mut RootAdditions) -
         rewriter.rewrite_extern_crate(statement);
     }
     rewriter.paths.rewrite_all(&mut rewriter.edits);
+    migrate(&own.tokens, own.edition, edition, &mut rewriter.edits);
+    if crates.iter().any(|library| library.defines_fastout) {
+        expand_fastout(&own.tokens, &mut rewriter.edits);
+    }
 
     let mut reexports = String::new();
     if own.is_library() {
@@ -128,8 +144,18 @@ impl Rewriter<'_> {
         if self.own.is_library()
             && let Some(macro_use) = find_attribute(&statement.attrs, "macro_use")
         {
-            self.root.items.insert(format!("#[macro_use]\nextern crate {name} as _;"));
+            // The macros of the standard crates are in scope already.
+            if !STANDARD_CRATES.contains(&name.as_str()) {
+                self.root.items.insert(format!("#[macro_use]\nextern crate {name} as _;"));
+            }
             self.edits.remove(bytes_of(macro_use));
+        }
+        // Only in the root of a crate does `as` give another crate a name for all the modules.
+        if let Some((_, alias)) = &statement.rename
+            && self.own.is_library()
+            && self.own.survey.module_at(bytes_of(statement).start).is_none()
+        {
+            self.paths.add_outside_name(name_of(alias), name.clone());
         }
         let in_solution = &self.crates[0].survey.extern_crates;
         if name == "alloc" && !in_solution.iter().any(|statement| statement.ident == "alloc") {

@@ -24,7 +24,7 @@ pub fn write_draft(tokens: &Tokens, outline: &Outline, solution_name: &str) -> D
 }
 
 /// For each token, the innermost library module that it belongs to, or else the root.
-fn module_of_each_token(tokens: &Tokens, outline: &Outline) -> Vec<usize> {
+pub fn module_of_each_token(tokens: &Tokens, outline: &Outline) -> Vec<usize> {
     let mut modules = vec![ROOT; tokens.len()];
     // An inner module comes after its parent, and so takes its tokens over.
     for (index, module) in outline.modules.iter().enumerate() {

@@ -13,4 +13,4 @@ mod draft;
 mod minify;
 mod writer;
 
-pub use draft::write_draft;
+pub use draft::{module_of_each_token, write_draft};

@@ -1,142 +1,59 @@
-//! Finds a solution's local crates, and the features that each is built with.
+//! Follows dependencies and features from the solution's package.
 //!
-//! Cargo reads the manifests. It could also resolve the features, but only by resolving every
-//! dependency, for which it may use the network and write `Cargo.lock`. So that is done here.
+//! Cargo reads the manifests, and says which version of each published crate is meant. It could
+//! also resolve the features, but it would add those that tests and other members of the workspace
+//! ask for. So that is done here.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::DependencyKind;
 use toml::{Table, Value};
 
-use super::cfg::Features;
+use super::package::{Dependency, Package, Packages};
 use crate::compile::{Builder, CargoReader};
 use crate::language::Language;
 use crate::language::cargo::{self, MANIFEST, ProgramTarget, Project, Workspace};
+use crate::online_judge::OnlineJudge;
 use crate::{files, text};
 
-/// The edition that a lone file is compiled as.
-pub const USUAL_EDITION: &str = "2021";
-
-/// A local package, as the solution uses it.
-pub struct Package {
-    pub folder: PathBuf,
-    /// The features that are turned on.
-    pub features: Features,
-    /// The dependencies that are in use, by the name that the manifest gives them.
-    pub dependencies: BTreeMap<String, Dependency>,
-    /// What Cargo says of the package.
-    metadata: cargo_metadata::Package,
-    workspace_root: PathBuf,
+/// The packages of the solution at `source`. There are none unless it is a program of a Cargo
+/// project, and Cargo is installed. Published crates are among them only if `judge` lacks them.
+pub fn packages_around(
+    source: &Path,
+    language: &Language,
+    judge: Option<&OnlineJudge>,
+    builder: Builder,
+) -> Result<Packages> {
+    if let Some(project) = Project::around(source)
+        && project.may_have_file_as_program()
+        && let Some(reader) = CargoReader::new(builder, language, source)
+    {
+        let mut resolver = Resolver { reader, project, judge, graph: None, packages: Vec::new() };
+        resolver.add_solution()?;
+        let resolution_fault = resolver.graph.and_then(Result::err).map(|it| format!("{it:#}"));
+        return Ok(Packages { list: resolver.packages, resolution_fault });
+    }
+    Ok(Packages::default())
 }
 
-#[derive(Clone)]
-pub enum Dependency {
-    /// A package on this machine, by its index in [`Packages`].
-    Local(usize),
-    /// A crate of a registry or of a git repository, by its entry for a manifest.
-    Registry(Table),
-}
-
-/// The solution's package, and then those that it depends on by path.
-#[derive(Default)]
-pub struct Packages(pub Vec<Package>);
-
-impl std::ops::Index<usize> for Packages {
-    type Output = Package;
-
-    fn index(&self, index: usize) -> &Package {
-        &self.0[index]
-    }
-}
-
-impl Package {
-    /// The nearest package of `project`, with no feature or dependency in use yet.
-    fn of(project: Project, workspace: &Workspace) -> Option<Self> {
-        Some(Self {
-            folder: project.package_folder.to_owned(),
-            features: Features::new(),
-            dependencies: BTreeMap::new(),
-            metadata: workspace.package(&project.manifest())?.clone(),
-            workspace_root: workspace.root().to_owned(),
-        })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.metadata.name
-    }
-
-    /// What code calls its library.
-    pub fn library_name(&self) -> String {
-        let library = cargo::library_of(&self.metadata);
-        library.map_or(self.name(), |library| &library.name).replace('-', "_")
-    }
-
-    /// The file that its library starts at, or would start at if it had one.
-    pub fn library_root(&self) -> PathBuf {
-        match cargo::library_of(&self.metadata) {
-            Some(library) => library.src_path.clone().into(),
-            None => self.folder.join("src/lib.rs"),
-        }
-    }
-
-    pub fn edition(&self) -> &str {
-        self.metadata.edition.as_str()
-    }
-
-    /// Whether its library consists of procedural macros.
-    pub fn is_procedural(&self) -> bool {
-        self.metadata.targets.iter().any(|target| target.is_proc_macro())
-    }
-
-    pub fn has_build_script(&self) -> bool {
-        self.metadata.targets.iter().any(|target| target.is_custom_build())
-    }
-
-    pub fn lock_file(&self) -> Option<PathBuf> {
-        Some(self.workspace_root.join("Cargo.lock")).filter(|file| file.is_file())
-    }
-}
-
-impl Packages {
-    /// The packages of the solution at `source`. There are none unless it is a program of a Cargo
-    /// project, and Cargo is installed.
-    pub fn around(source: &Path, language: &Language, builder: Builder) -> Result<Self> {
-        if let Some(project) = Project::around(source)
-            && project.may_have_file_as_program()
-            && let Some(reader) = CargoReader::new(builder, language, source)
-        {
-            let mut resolver = Resolver { reader, packages: Vec::new() };
-            resolver.add_solution(project)?;
-            return Ok(Self(resolver.packages));
-        }
-        Ok(Self::default())
-    }
-
-    /// What a package's code calls the dependency that its manifest lists under `key`.
-    pub fn crate_name(&self, key: &str, dependency: &Dependency) -> String {
-        match dependency {
-            &Dependency::Local(index) if self.0[index].name() == key => {
-                self.0[index].library_name()
-            }
-            _ => key.replace('-', "_"),
-        }
-    }
-}
-
-/// Follows dependencies and features from the solution's package. Its methods take packages by
-/// their indices in `packages`.
+/// Its methods take packages by their indices in `packages`.
 struct Resolver<'a> {
     reader: CargoReader<'a>,
+    /// The project around the solution.
+    project: Project<'a>,
+    judge: Option<&'a OnlineJudge>,
+    /// The workspace with all its dependencies. For that, Cargo may use the network and write
+    /// `Cargo.lock`, so it is asked only once a published crate is met.
+    graph: Option<Result<Workspace>>,
     packages: Vec<Package>,
 }
 
 impl Resolver<'_> {
-    /// Adds the package that has the file of `project` as a program, if one has, and all it needs.
-    fn add_solution(&mut self, project: Project) -> Result<()> {
-        let workspace = self.reader.read(project)?;
-        let Some(package) = Package::of(project, &workspace) else { return Ok(()) };
+    /// Adds the package that has the solution as a program, if one has, and all that it needs.
+    fn add_solution(&mut self) -> Result<()> {
+        let project = self.project;
+        let Some(package) = self.read_package(project)? else { return Ok(()) };
         let real_source = files::resolve(project.file)?;
         let Some(program) = ProgramTarget::find(&package.metadata, &real_source) else {
             return Ok(());
@@ -155,6 +72,13 @@ impl Resolver<'_> {
         self.settle_weak_features()
     }
 
+    /// The nearest package of `project`, unless its manifest only lists a workspace's members.
+    fn read_package(&mut self, project: Project) -> Result<Option<Package>> {
+        let workspace = self.reader.read(project)?;
+        let Some(metadata) = workspace.package(&project.manifest()) else { return Ok(None) };
+        Ok(Some(Package::new(project.package_folder.to_owned(), metadata, &workspace)))
+    }
+
     /// Adds `package` and the dependencies that it always has, and returns its index.
     fn add(&mut self, package: Package) -> Result<usize> {
         let index = self.packages.len();
@@ -163,17 +87,22 @@ impl Resolver<'_> {
         Ok(index)
     }
 
-    /// The index of the package in `folder`, which is added if it is new.
+    fn index_of(&self, folder: &Path) -> Option<usize> {
+        self.packages.iter().position(|package| package.folder == folder)
+    }
+
+    /// The index of the user's own package in `folder`, which is added if it is new.
     fn find_or_add(&mut self, folder: &Path) -> Result<usize> {
         let folder = files::resolve(folder)?;
-        if let Some(index) = self.packages.iter().position(|package| package.folder == folder) {
+        if let Some(index) = self.index_of(&folder) {
             return Ok(index);
         }
         let manifest = folder.join(MANIFEST);
         let project = Project::around(&manifest)
             .filter(|project| project.package_folder == folder)
             .with_context(|| files::cannot_read(&manifest))?;
-        let package = Package::of(project, &self.reader.read(project)?)
+        let package = self
+            .read_package(project)?
             .with_context(|| format!("{} describes no package", text::path(&manifest)))?;
         self.add(package)
     }
@@ -191,13 +120,17 @@ impl Resolver<'_> {
     /// Brings in a dependency that the package `user` declares, with the features that it asks for.
     fn use_dependency(&mut self, user: usize, declared: &cargo_metadata::Dependency) -> Result<()> {
         let key = cargo::key_of(declared).to_owned();
-        let Some(folder) = &declared.path else {
-            let entry = cargo::manifest_entry_of(declared);
-            self.packages[user].dependencies.entry(key).or_insert(Dependency::Registry(entry));
+        let dependency = match &declared.path {
+            Some(folder) if !self.packages[user].is_published() => {
+                Dependency::Inlined(self.find_or_add(folder.as_std_path())?)
+            }
+            _ => self.published_dependency(user, declared)?,
+        };
+        let Dependency::Inlined(index) = dependency else {
+            self.packages[user].dependencies.entry(key).or_insert(dependency);
             return Ok(());
         };
-        let index = self.find_or_add(folder.as_std_path())?;
-        self.packages[user].dependencies.insert(key, Dependency::Local(index));
+        self.packages[user].dependencies.insert(key, dependency);
         for feature in &declared.features {
             self.enable(index, feature)?;
         }
@@ -205,6 +138,42 @@ impl Resolver<'_> {
             self.enable(index, "default")?;
         }
         Ok(())
+    }
+
+    /// What becomes of a crate that Cargo has to fetch. It is inlined if the online judge is known
+    /// not to provide it under that name.
+    fn published_dependency(
+        &mut self,
+        user: usize,
+        declared: &cargo_metadata::Dependency,
+    ) -> Result<Dependency> {
+        let key = cargo::key_of(declared);
+        let is_renamed = key != declared.name;
+        let is_lacking = self.judge.is_some_and(|judge| is_renamed || !judge.provides_crate(key));
+        let mut crate_name = key.replace('-', "_");
+        match self.published_package(user, declared) {
+            Some(package) if is_lacking => {
+                let known = self.index_of(&package.folder);
+                return known.map_or_else(|| self.add(package), Ok).map(Dependency::Inlined);
+            }
+            Some(package) if !is_renamed => crate_name = package.library_name(),
+            _ => {}
+        }
+        Ok(Dependency::Imported { entry: cargo::manifest_entry_of(declared), crate_name })
+    }
+
+    /// The package that Cargo has chosen for a dependency of `user`, if it can tell.
+    fn published_package(
+        &mut self,
+        user: usize,
+        declared: &cargo_metadata::Dependency,
+    ) -> Option<Package> {
+        let graph = self.graph.get_or_insert_with(|| self.reader.resolve(self.project));
+        let graph = graph.as_ref().ok()?;
+        let manifest = self.packages[user].metadata.manifest_path.as_std_path();
+        let metadata = graph.chosen_for(manifest, declared)?;
+        let folder = files::resolve(files::folder_of(metadata.manifest_path.as_std_path())).ok()?;
+        Some(Package::new(folder, metadata, graph))
     }
 
     /// Turns on an entry of a feature list: `feature`, `dep:name`, `name/feature` or `name?/feature`.
@@ -218,8 +187,8 @@ impl Resolver<'_> {
             self.enable(index, name)?;
         }
         match self.packages[index].dependencies.get_mut(name.trim_end_matches('?')) {
-            Some(&mut Dependency::Local(other)) => self.enable(other, feature)?,
-            Some(Dependency::Registry(manifest_entry)) => add_feature(manifest_entry, feature),
+            Some(&mut Dependency::Inlined(other)) => self.enable(other, feature)?,
+            Some(Dependency::Imported { entry, .. }) => add_feature(entry, feature),
             None => {}
         }
         Ok(())
