@@ -16,6 +16,8 @@ from pathlib import Path
 from measure import ROOT, Command
 
 MAX_BYTES = 64_000
+# The room that a solution must have left to grow in, when its export is as small as it can be.
+SPARE_BYTES = 8_000
 WINDOWS = "x86_64-pc-windows-msvc"
 
 

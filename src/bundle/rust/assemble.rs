@@ -113,14 +113,24 @@ impl Bundle {
         if !plan.may_shorten_names || bytes_with_names <= limit {
             return Ok(false);
         }
-        for names_to_keep in [self.words_of_solution(), HashSet::new()] {
-            let shortened = Tokens::new(shorten_names(&self.tokens, &names_to_keep)?)?;
-            candidate.draft = self.draft_of(&shortened, plan, notices);
-            if candidate.draft.fewest_bytes() <= limit {
-                break;
-            }
+        let mut draft = self.shortened_draft(&self.words_of_solution(), plan, notices)?;
+        if draft.fewest_bytes() > limit {
+            draft = self.shortened_draft(&HashSet::new(), plan, notices)?;
         }
-        Ok(candidate.draft.fewest_bytes() < bytes_with_names)
+        // Where the limit is only a guess, names are not given up merely to come closer to it.
+        let is_worth_it = match plan.destination.known_limit() {
+            Some(_) => draft.fewest_bytes() < bytes_with_names,
+            None => draft.fewest_bytes() <= limit,
+        };
+        if is_worth_it {
+            candidate.draft = draft;
+        }
+        Ok(is_worth_it)
+    }
+
+    fn shortened_draft(&self, kept: &HashSet<&str>, plan: Plan, notices: &str) -> Result<Draft> {
+        let shortened = Tokens::new(shorten_names(&self.tokens, kept)?)?;
+        Ok(self.draft_of(&shortened, plan, notices))
     }
 
     /// The draft of `tokens`, which are the bundle's own or differ from those only in their names.

@@ -90,6 +90,7 @@ fn load_library(
         loader.load_crate(&package.library_root(), settings)?
     };
     let mut loaded = Crate::new(library.name.clone(), library.package, package.edition(), text)?;
+    loaded.is_published = package.is_published();
     loaded.defines_fastout = package.name() == FASTOUT_PACKAGE;
     Ok(loaded)
 }

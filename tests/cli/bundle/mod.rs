@@ -3,8 +3,10 @@
 mod cargo;
 mod faults;
 mod headers;
+mod judges;
 mod modules;
 mod python;
+mod registry;
 mod size;
 
 use insta::assert_snapshot;

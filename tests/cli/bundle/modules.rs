@@ -141,3 +141,35 @@ fn a_module_that_a_macro_declares_is_an_error_with_its_line() {
         .exits(2)
         .says("cannot bundle a.rs: a.rs:2: this does not compile as one file");
 }
+
+#[test]
+fn a_module_that_is_declared_in_a_macro_call_is_inlined() {
+    let library =
+        "macro_rules! keep { ($($item:item)*) => { $($item)* } }\nkeep! { pub mod inner; }";
+    let folder = package("fn main() { println!(\"{}\", algo::inner::N); }", library);
+    folder.write("src/inner.rs", "pub const N: u8 = 4;");
+    assert_export_prints(&folder, MAIN, "4");
+}
+
+#[test]
+fn what_macros_make_is_dropped_unless_it_is_used() {
+    let library = "pub struct Graph<T>(pub T);
+        pub mod flow {
+            use crate::Graph;
+            pub trait Flow<T> { fn max_flow(&self) -> T; }
+            macro_rules! flow_for {
+                ($($t:ty)*) => {
+                    $( impl Flow<$t> for Graph<$t> { fn max_flow(&self) -> $t { self.0 } } )*
+                    #[cfg(test)]
+                    mod checks { fn slow_check() {} }
+                };
+            }
+            flow_for!(i32 i64);
+        }";
+    let folder = package("fn main() { println!(\"{}\", algo::Graph(1).0); }", library);
+    assert!(!assert_export_prints(&folder, MAIN, "1").contains("flow"));
+
+    let main = "use algo::flow::*;\nfn main() { println!(\"{}\", algo::Graph(2i64).max_flow()); }";
+    folder.write(MAIN, main);
+    assert!(!assert_export_prints(&folder, MAIN, "2").contains("slow_check"));
+}

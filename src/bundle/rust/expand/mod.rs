@@ -16,4 +16,5 @@ mod matcher;
 mod repetition;
 mod transcriber;
 
-pub use transcriber::expand;
+pub use repetition::Repetition;
+pub use transcriber::{expand, rules_in};

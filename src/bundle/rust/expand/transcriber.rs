@@ -20,23 +20,38 @@ pub fn expand(
     arguments: usize,
     steps_left: &mut usize,
 ) -> Option<Vec<usize>> {
-    let mut pattern = rules + 1;
-    while tokens.is(pattern, Kind::Open) {
-        // A rule is `(pattern) => {template};`, and `=>` is two tokens.
-        let template = tokens.after_tree(pattern) + 2;
-        if !tokens.is(template, Kind::Open) {
-            return None;
-        }
+    for Rule { pattern, template } in rules_in(tokens, rules) {
         let mut matcher = Matcher { tokens, steps_left };
-        if let Some(captures) = matcher.captures(tokens.inside(pattern), tokens.inside(arguments)) {
+        if let Some(captures) = matcher.captures(pattern, tokens.inside(arguments)) {
             let values = captures.iter().map(|(&name, capture)| (name, capture)).collect();
             let mut transcriber = Transcriber { tokens, steps_left, output: Vec::new() };
-            transcriber.fill(tokens.inside(template), &values)?;
+            transcriber.fill(template, &values)?;
             return Some(transcriber.output);
         }
-        pattern = tokens.after_tree(template) + 1;
     }
     None
+}
+
+/// One `(pattern) => {template}` of a macro, by the tokens between the brackets.
+pub struct Rule {
+    pub pattern: Range<usize>,
+    pub template: Range<usize>,
+}
+
+/// The rules inside the bracket at `open`.
+pub fn rules_in(tokens: &Tokens, open: usize) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    let mut pattern = open + 1;
+    // `=>` is two tokens.
+    while tokens.is(pattern, Kind::Open) && tokens.is(tokens.after_tree(pattern) + 2, Kind::Open) {
+        let template = tokens.after_tree(pattern) + 2;
+        rules.push(Rule { pattern: tokens.inside(pattern), template: tokens.inside(template) });
+        pattern = tokens.after_tree(template);
+        if tokens.at(pattern) == ";" {
+            pattern += 1;
+        }
+    }
+    rules
 }
 
 struct Transcriber<'a> {

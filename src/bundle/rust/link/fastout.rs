@@ -26,8 +26,9 @@ const BUFFERING: &str = r#"
     }
 "#;
 
-/// Replaces every `#[fastout]` with what it stands for.
-pub fn expand_fastout(tokens: &Tokens, edits: &mut Edits) {
+/// Replaces every `#[fastout]` with what it stands for, and returns whether there was one.
+pub fn expand_fastout(tokens: &Tokens, edits: &mut Edits) -> bool {
+    let mut has_found = false;
     for hash in tokens.indices() {
         let Some(bracket) = tokens.attribute_bracket(hash) else { continue };
         let close = tokens.partner(bracket);
@@ -38,7 +39,9 @@ pub fn expand_fastout(tokens: &Tokens, edits: &mut Edits) {
         edits.remove(tokens.bytes_between(hash, close));
         edits.insert(tokens.bytes(body).end, BUFFERING);
         buffer_prints(tokens, body, edits);
+        has_found = true;
     }
+    has_found
 }
 
 /// Redirects the prints in a function's body, but not those in the functions and macros inside it.

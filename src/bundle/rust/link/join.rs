@@ -9,7 +9,7 @@ use syn::Item;
 use super::parsed::{Crate, STANDARD_CRATES};
 use super::rewrite::{ALLOW_UNUSED, RootAdditions, rewrite_crate};
 use crate::bundle::rust::edition::Edition;
-use crate::bundle::rust::syntax::{Edits, bytes_of, has_attribute, name_of};
+use crate::bundle::rust::syntax::{Edits, SyntaxError, bytes_of, has_attribute, name_of};
 
 /// The text of the bundle in `edition`. A library's `module` is renamed if its name is taken.
 ///
@@ -19,13 +19,15 @@ pub fn link(
     crates: &mut [Crate],
     inlined_modules: &[String],
     edition: Edition,
-) -> syn::Result<String> {
+) -> Result<String, SyntaxError> {
     choose_module_names(crates);
     let mut root = RootAdditions::default();
     let mut libraries = String::new();
     for (index, library) in crates.iter().enumerate().skip(1) {
         let text = rewrite_crate(crates, index, edition, &mut root);
-        libraries += &format!("\n{ALLOW_UNUSED}mod {} {{\n{}\n}}\n", library.module, text.trim());
+        // Cargo shows no warnings for a published crate either.
+        let allow = if library.is_published { "#[allow(warnings)]\n" } else { ALLOW_UNUSED };
+        libraries += &format!("\n{allow}mod {} {{\n{}\n}}\n", library.module, text.trim());
     }
     let solution_text = rewrite_crate(crates, 0, edition, &mut root);
     let solution = Crate::new(String::new(), crates[0].package, edition, solution_text)?;

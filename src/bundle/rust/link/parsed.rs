@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::survey::Survey;
 use crate::bundle::rust::edition::Edition;
-use crate::bundle::rust::syntax::Tokens;
+use crate::bundle::rust::syntax::{SyntaxError, Tokens};
 
 /// The crates that come with the compiler.
 pub const STANDARD_CRATES: [&str; 3] = ["std", "core", "alloc"];
@@ -17,6 +17,8 @@ pub struct Crate {
     pub package: usize,
     /// The edition that it is written in.
     pub edition: Edition,
+    /// Whether it comes from a registry or a git repository.
+    pub is_published: bool,
     /// Whether it stands in for the crate that defines `#[fastout]`.
     pub defines_fastout: bool,
     /// The index of each inlined crate that it uses, by its own name for that crate.
@@ -32,7 +34,7 @@ impl Crate {
         package: usize,
         edition: Edition,
         text: String,
-    ) -> syn::Result<Self> {
+    ) -> Result<Self, SyntaxError> {
         let tokens = Tokens::new(text)?;
         let file = tokens.parse_file()?;
         let survey = Survey::of(&tokens, &file);
@@ -40,6 +42,7 @@ impl Crate {
             module,
             package,
             edition,
+            is_published: false,
             defines_fastout: false,
             externs: BTreeMap::new(),
             tokens,

@@ -113,12 +113,14 @@ impl<'a> PathRewriter<'a> {
         }
     }
 
-    /// Spells out the root that a path of edition 2015 starts from, if it names something there.
+    /// Spells out the root that a path of edition 2015 starts from, unless it starts with a crate.
     fn rewrite_path_from_root(&self, path: &PathUse, edits: &mut Edits) {
         let tokens = &self.own.tokens;
         let name = tokens.name(path.first());
         let is_alias = tokens.before(path.first(), 1) == "as";
-        if is_alias || !self.own.survey.names_at_root().any(|declared| declared == name) {
+        let is_crate = STANDARD_CRATES.contains(&name)
+            || self.own.survey.extern_crates.iter().any(|statement| statement.ident == name);
+        if is_alias || is_crate || matches!(name, "self" | "super") {
             return;
         }
         let root = if self.own.is_library() {

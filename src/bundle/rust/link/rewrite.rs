@@ -32,6 +32,13 @@ pub struct RootAdditions {
     pub items: BTreeSet<String>,
 }
 
+impl RootAdditions {
+    fn allow(&mut self, lint: &str) {
+        let attribute = format!("#![allow({lint})]\n");
+        self.attributes.insert(attribute.clone(), attribute);
+    }
+}
+
 /// The text of `crates[index]` as it has to be in the bundle. The solution is `crates[0]`.
 pub fn rewrite_crate(
     crates: &[Crate],
@@ -41,8 +48,7 @@ pub fn rewrite_crate(
 ) -> String {
     let own = &crates[index];
     if needs_static_mut_refs(&own.tokens, own.edition, edition) {
-        let attribute = "#![allow(static_mut_refs)]\n";
-        root.attributes.insert(attribute.to_owned(), attribute.to_owned());
+        root.allow("static_mut_refs");
     }
     let paths = PathRewriter::new(crates, own, edition);
     let mut rewriter = Rewriter { crates, index, own, paths, root, edits: Edits::new(&own.tokens) };
@@ -55,8 +61,10 @@ pub fn rewrite_crate(
     }
     rewriter.paths.rewrite_all(&mut rewriter.edits);
     migrate(&own.tokens, own.edition, edition, &mut rewriter.edits);
-    if crates.iter().any(|library| library.defines_fastout) {
-        expand_fastout(&own.tokens, &mut rewriter.edits);
+    let has_fastout = crates.iter().any(|library| library.defines_fastout);
+    if has_fastout && expand_fastout(&own.tokens, &mut rewriter.edits) {
+        // Nothing uses the import of the attribute now.
+        rewriter.root.allow("unused_imports");
     }
 
     let mut reexports = String::new();

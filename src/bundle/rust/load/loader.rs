@@ -15,7 +15,7 @@ use super::inputs::{Inputs, read_code};
 use super::obstacles::Obstacles;
 use super::walk::{FileReference, Findings, IncludedItems, ModuleDeclaration, ModuleFile, walk};
 use crate::bundle::rust::cfg::Features;
-use crate::bundle::rust::syntax::{Edits, Tokens};
+use crate::bundle::rust::syntax::{Edits, SyntaxError, Tokens};
 use crate::bundle::sources::location;
 use crate::{files, text};
 
@@ -89,8 +89,8 @@ impl Loader {
 }
 
 /// A syntax error with the file and line that it is on.
-fn locate(fault: &syn::Error, path: &Path) -> anyhow::Error {
-    anyhow!("{}: {fault}", location(path, fault.span().start().line))
+fn locate(fault: &SyntaxError, path: &Path) -> anyhow::Error {
+    anyhow!("{}: {fault}", location(path, fault.line_number))
 }
 
 /// Tokens that cannot stay in a bundle as they are.
@@ -198,7 +198,9 @@ impl FileEditor<'_> {
         }
         let declares_module = tokens.at(index) == "mod" && tokens.at(index + 2) == ";";
         if declares_module && tokens.is_in_macro(index) && !tokens.is_in_macro_rules(index) {
-            let fault = anyhow!("a module's file cannot be inlined in a macro; declare it outside");
+            let fault = anyhow!(
+                "this module's file cannot be found from inside a macro; declare it outside"
+            );
             return Some(Replacement { last_token: index + 2, text: Err(fault) });
         }
         None

@@ -8,7 +8,10 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::conditions::Conditions;
-use crate::bundle::rust::syntax::{Edits, bytes_of, has_attribute, name_of};
+use crate::bundle::rust::expand::{Repetition, rules_in};
+use crate::bundle::rust::syntax::{
+    Edits, ItemKind, Tokens, bytes_of, has_attribute, item_at, name_of,
+};
 use crate::files;
 
 /// A file of items.
@@ -87,7 +90,9 @@ pub fn walk<'a>(
         path_attribute_folder: files::folder_of(&file.path).to_owned(),
         is_top_level: true,
     };
-    let mut walker = Walker { conditions, edits, scope, findings: Findings::default() };
+    let may_exclude = conditions.tokens.indices().any(|index| conditions.is_excluded(index));
+    let mut walker =
+        Walker { conditions, edits, may_exclude, scope, findings: Findings::default() };
     walker.visit_file(tree);
     walker.findings
 }
@@ -104,6 +109,9 @@ struct Scope {
 struct Walker<'a, 'edits> {
     conditions: Conditions<'a>,
     edits: &'edits mut Edits<'a>,
+    /// Whether anything in the file is excluded. Finding where a node starts takes long, so that is
+    /// not done otherwise.
+    may_exclude: bool,
     scope: Scope,
     findings: Findings,
 }
@@ -115,7 +123,12 @@ impl Walker<'_, '_> {
     }
 
     fn is_excluded(&self, node: &impl Spanned) -> bool {
-        !bytes_of(node).is_empty() && self.conditions.is_excluded(self.first_token(node))
+        if !self.may_exclude {
+            return false;
+        }
+        let bytes = bytes_of(node);
+        !bytes.is_empty()
+            && self.conditions.is_excluded(self.conditions.tokens.first_from(bytes.start))
     }
 
     /// What the module's `#[path]` names, if it certainly has one.
@@ -147,6 +160,59 @@ impl Walker<'_, '_> {
         })
     }
 
+    /// Lists the `mod name;` among the arguments of a macro such as `cfg_if!`. Their files are taken
+    /// to be where they would be without the macro. One whose file is not there is left as it is.
+    fn find_modules_in_call(&mut self, arguments: usize) {
+        let tokens = self.conditions.tokens;
+        for keyword in tokens.inside(arguments) {
+            if tokens.at(keyword) != "mod" || tokens.at(keyword + 2) != ";" {
+                continue;
+            }
+            let name = tokens.name(keyword + 1);
+            let file = match path_attribute_before(tokens, keyword) {
+                Some(path) => {
+                    ModuleFile::with_modules_beside(self.scope.path_attribute_folder.join(path))
+                }
+                None => ModuleFile::named(name, &self.scope.submodule_folder),
+            };
+            if file.path.is_file() {
+                self.findings.replaced_bytes.push(tokens.bytes_between(keyword, keyword + 2));
+                self.findings.references.push(FileReference::Module(ModuleDeclaration {
+                    name: name.to_owned(),
+                    name_byte: tokens.bytes(keyword + 1).start,
+                    semicolon_bytes: tokens.bytes(keyword + 2),
+                    file: Some(file),
+                    is_conditional: false,
+                    is_top_level: false,
+                }));
+            }
+        }
+    }
+
+    /// Removes the tests that one rule of a macro would make.
+    fn remove_tests_from_template(&mut self, template: Range<usize>) {
+        let tokens = self.conditions.tokens;
+        let mut index = template.start;
+        while index < template.end {
+            if let Some(repetition) = Repetition::at(tokens, index) {
+                self.remove_tests_from_template(repetition.body);
+                index = repetition.end;
+                continue;
+            }
+            let item = item_at(tokens, index..template.end);
+            let is_whole =
+                matches!(item.kind, ItemKind::Module | ItemKind::Function) && item.body.is_some();
+            // Any other condition may be meant for the features of the macro's caller.
+            let is_for_tests = (index..item.keyword).any(|token| tokens.at(token) == "test");
+            if is_whole && is_for_tests && self.conditions.is_excluded(index) {
+                let bytes = tokens.bytes_with_documentation(&item.tokens);
+                self.edits.remove_with_comments(bytes.clone());
+                self.findings.replaced_bytes.push(bytes);
+            }
+            index = item.tokens.end;
+        }
+    }
+
     /// Walks a `mod name { ... }`, inside which files are looked for in a folder of that name.
     fn walk_inline_module(&mut self, module: &syn::ItemMod) {
         let usual_folder = self.scope.submodule_folder.join(name_of(&module.ident));
@@ -160,6 +226,15 @@ impl Walker<'_, '_> {
         visit::visit_item_mod(self, module);
         self.scope = outer;
     }
+}
+
+/// The value of the `#[path = "..."]` that stands directly before this `mod` or its `pub`.
+fn path_attribute_before(tokens: &Tokens, keyword: usize) -> Option<String> {
+    let start = if tokens.before(keyword, 1) == "pub" { keyword - 1 } else { keyword };
+    if tokens.before(start, 4) != "path" {
+        return None;
+    }
+    tokens.string_value(start - 2)
 }
 
 /// Defines a visitor method for each kind of node that conditions can exclude. A row names the
@@ -200,6 +275,12 @@ impl Visit<'_> for Walker<'_, '_> {
             let items = IncludedItems { bytes: bytes_of(item), call, is_conditional };
             self.findings.references.push(FileReference::Include(items));
             self.findings.replaced_bytes.push(bytes_of(item));
+        } else if item.ident.is_some() {
+            for rule in rules_in(tokens, call + 3) {
+                self.remove_tests_from_template(rule.template);
+            }
+        } else {
+            self.find_modules_in_call(call + 2);
         }
     }
 

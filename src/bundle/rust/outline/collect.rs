@@ -121,13 +121,13 @@ impl Collector<'_> {
         self.modules.push(module);
 
         let has_inner_attribute = self.tokens.at(body + 4) == "macro_use";
-        let shares_macros = item.is_marked(self.tokens, "macro_use") || has_inner_attribute;
+        let shares_macros = item.has_attribute(self.tokens, "macro_use") || has_inner_attribute;
         let macro_scope = if shares_macros { place.macro_scope } else { index };
         self.add_items(self.tokens.inside(body), Place { module: index, macro_scope, ..place });
     }
 
     fn add_imports(&mut self, statement: &Item, place: Place) {
-        let is_public = statement.is_marked(self.tokens, "pub");
+        let is_public = statement.is_public(self.tokens);
         for import in UseTree::after(self.tokens, statement.keyword).imports(self.tokens) {
             let is_glob = import.name.is_none();
             let role = Role::Import(Import { path: import.path, is_glob, is_public });
@@ -168,11 +168,11 @@ impl Collector<'_> {
 
     fn add_macro(&mut self, item: &Item, rules: usize, place: Place) {
         let name = self.name_of(item);
-        let is_conditional = item.is_marked(self.tokens, "cfg");
+        let is_conditional = item.has_attribute(self.tokens, "cfg");
         let role = Role::Macro(Macro { rules, scope: place.macro_scope, is_conditional });
         let node = self.add_node(role, item, self.tokens.inside(rules), place);
         self.bind(place.module, name.clone(), node);
-        if item.is_marked(self.tokens, "macro_export") {
+        if item.has_attribute(self.tokens, "macro_export") {
             self.bind(ROOT, name.clone(), node);
         }
         self.macros.entry(name).or_default().push(node);
@@ -182,7 +182,10 @@ impl Collector<'_> {
     fn add_single_item(&mut self, item: &Item, place: Place) {
         let name = self.name_of(item);
         let role = match item.kind {
-            _ if EXTERNAL_USE_ATTRIBUTES.iter().any(|word| item.is_marked(self.tokens, word)) => {
+            _ if EXTERNAL_USE_ATTRIBUTES
+                .iter()
+                .any(|word| item.has_attribute(self.tokens, word)) =>
+            {
                 Role::UsedExternally
             }
             ItemKind::Function | ItemKind::Constant if name != "_" => Role::Plain,

@@ -119,7 +119,7 @@ mod tests {
                 "struct A; impl A { fn x() {} }",
             ),
             (
-                "struct A; impl Drop for A {} struct B; impl From<B> for A {}",
+                "struct A; impl Drop for A {} struct B(u8); impl From<B> for A {}",
                 "lib::A",
                 "struct A; impl Drop for A {}",
             ),
@@ -145,7 +145,12 @@ mod tests {
                 "lib::B",
                 "thread_local!(static B: u8 = 2);",
             ),
-            ("struct A; struct B; type C = B; impl From<C> for A {}", "lib::A", "struct A;"),
+            ("struct A; struct B(u8); type C = B; impl From<C> for A {}", "lib::A", "struct A;"),
+            (
+                "trait T<M> {} enum M {} impl T<M> for u8 {}",
+                "lib::T",
+                "trait T<M> {} enum M {} impl T<M> for u8 {}",
+            ),
         ];
         for (library, main, expected) in cases {
             assert_eq!(pruned(library, main), expected, "{main}");

@@ -43,6 +43,8 @@ impl Finder<'_> {
         let parameters: Vec<&str> =
             head.parameters.iter().map(|&it| self.tokens.name(it)).collect();
         let mut paths = self.types_among(head.trait_tokens.clone(), module, &parameters, 0);
+        // The compiler may infer a marker that no code names, as it does `M` in `T: Print<M>`.
+        paths.retain(|meanings| !meanings.iter().any(|&item| self.is_marker(item)));
         paths.extend(self.types_among(head.type_tokens.clone(), module, &parameters, 0));
 
         let mut traits = Vec::new();
@@ -106,6 +108,14 @@ impl Finder<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Whether a node is a type without fields or variants.
+    fn is_marker(&self, index: usize) -> bool {
+        let node = &self.outline.nodes[index];
+        let (Role::Type, Some(name)) = (&node.role, node.declared_name) else { return false };
+        let after_name = (self.tokens.at(name + 1), self.tokens.at(name + 2));
+        matches!(after_name, (";", _) | ("{", "}") | ("(", ")"))
     }
 
     fn is_type_or_trait(&self, index: usize) -> bool {

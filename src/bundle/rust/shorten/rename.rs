@@ -6,14 +6,17 @@ use std::collections::{BTreeMap, HashSet};
 use super::declarations::Declarations;
 use super::methods::private_members;
 use super::uses::{Use, Uses};
-use crate::bundle::rust::syntax::{Edits, Kind, Tokens, is_keyword};
+use crate::bundle::rust::syntax::{Edits, Kind, SyntaxError, Tokens, is_keyword};
 
 const LOWER_CASE: &str = "abcdefghijklmnopqrstuvwxyz";
 const UPPER_CASE: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// The text of `tokens` with shorter names, apart from those in `names_to_keep`. The time is linear
 /// in the text, apart from sorting the names.
-pub fn shorten_names(tokens: &Tokens, names_to_keep: &HashSet<&str>) -> syn::Result<String> {
+pub fn shorten_names(
+    tokens: &Tokens,
+    names_to_keep: &HashSet<&str>,
+) -> Result<String, SyntaxError> {
     let declarations = Declarations::of(tokens, &tokens.parse_file()?);
     let uses = Uses::of(tokens, &declarations);
     let members = private_members(tokens, &declarations, &uses);

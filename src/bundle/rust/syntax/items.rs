@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Tokens};
+use super::lexer::Kind;
+use super::tokens::Tokens;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemKind {
@@ -39,10 +40,29 @@ pub struct Item {
 }
 
 impl Item {
-    /// Whether `word` occurs in its attributes or its qualifiers. Looking at words also finds those
-    /// inside `cfg_attr` and `unsafe(...)`.
-    pub fn is_marked(&self, tokens: &Tokens, word: &str) -> bool {
-        (self.tokens.start..self.keyword).any(|index| tokens.at(index) == word)
+    pub fn is_public(&self, tokens: &Tokens) -> bool {
+        (self.tokens.start..self.keyword).any(|index| tokens.at(index) == "pub")
+    }
+
+    /// Whether it has an outer attribute of this name, perhaps in a `cfg_attr` or an `unsafe(...)`.
+    pub fn has_attribute(&self, tokens: &Tokens, name: &str) -> bool {
+        let mut index = self.tokens.start;
+        while let Some(bracket) = tokens.attribute_bracket(index) {
+            if is_attribute(tokens, bracket + 1, name) {
+                return true;
+            }
+            index = tokens.after_tree(bracket);
+        }
+        false
+    }
+}
+
+/// Whether the attribute that starts at this token has this name, or wraps one that has.
+fn is_attribute(tokens: &Tokens, start: usize, name: &str) -> bool {
+    let wrapped = tokens.arguments_of("cfg_attr", start).or(tokens.arguments_of("unsafe", start));
+    match wrapped {
+        Some(inner) => inner.iter().any(|attribute| is_attribute(tokens, attribute.start, name)),
+        None => tokens.at(start) == name,
     }
 }
 

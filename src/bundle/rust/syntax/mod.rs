@@ -5,6 +5,7 @@
 //!
 //! | File | Its job |
 //! |---|---|
+//! | `lexer.rs` | Finds where each token and comment ends. |
 //! | `tokens.rs` | A text as a flat list of tokens. |
 //! | `paths.rs` | Finds the paths among tokens, also inside macros. |
 //! | `macro_calls.rs` | Tells the standard macros from those that could do anything. |
@@ -16,6 +17,7 @@
 mod edits;
 mod imports;
 mod items;
+mod lexer;
 mod macro_calls;
 mod paths;
 mod tokens;
@@ -24,7 +26,8 @@ mod tree;
 pub use edits::Edits;
 pub use imports::{Import, UseTree};
 pub use items::{ImplHead, Item, ItemKind, after_generics, item_at, items_among};
+pub use lexer::Kind;
 pub use macro_calls::in_custom_macros;
 pub use paths::{PathUse, crate_names, format_captures, paths_among};
-pub use tokens::{Kind, Tokens, is_keyword};
+pub use tokens::{SyntaxError, Tokens, is_keyword};
 pub use tree::{bytes_of, find_attribute, has_attribute, is_private, name_of};

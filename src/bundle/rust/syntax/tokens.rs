@@ -6,27 +6,28 @@
 //! The list can be extended with copies of its own tokens, which is how the expansions of macros
 //! are held. A copy can be read like any token, but it has no gaps and no place in the text.
 
-use std::iter::Peekable;
+use std::fmt;
 use std::ops::Range;
 
-use proc_macro2::token_stream::IntoIter;
-use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
+use super::lexer::{Kind, first_piece};
 
 /// How deeply brackets may be nested. The parser recurses, so it must not be given more.
 const MAX_NESTING: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A name or a keyword.
-    Word,
-    Lifetime,
-    Literal,
-    /// One character, or `::`.
-    Punctuation,
-    /// An opening bracket of any shape.
-    Open,
-    Close,
+/// Why a text is not Rust.
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub line_number: usize,
+    message: String,
 }
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for SyntaxError {}
 
 /// What surrounds a token.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +47,8 @@ struct Token {
     /// For a bracket, the index of the bracket that matches it.
     partner: usize,
     context: Context,
+    /// For an opening bracket, the context of the tokens inside it.
+    inner_context: Context,
 }
 
 /// A text and its tokens.
@@ -57,131 +60,100 @@ pub struct Tokens {
     list: Vec<Token>,
     /// How many tokens the text has. Any others in `list` are copies.
     count_in_text: usize,
-    /// While the text is split, the `documentation_byte` of the next token.
-    documentation_byte: Option<usize>,
-    stream: TokenStream,
 }
 
 impl Tokens {
     /// Splits `text` into tokens, in linear time. It need not be a valid program.
-    pub fn new(text: String) -> syn::Result<Self> {
-        let stream: TokenStream = text.parse().map_err(|fault: proc_macro2::LexError| {
-            syn::Error::new(fault.span(), "a bracket, quote or comment is not closed")
-        })?;
-        let mut tokens = Self {
-            text,
-            list: Vec::new(),
-            count_in_text: 0,
-            documentation_byte: None,
-            stream: stream.clone(),
-        };
-        tokens.push_stream(stream, 0, Context::Code)?;
+    pub fn new(text: String) -> Result<Self, SyntaxError> {
+        const UNCLOSED: &str = "a bracket, quote or comment is not closed";
+        let mut tokens = Self { text, list: Vec::new(), count_in_text: 0 };
+        let mut open_brackets = Vec::new();
+        let mut documentation_byte = None;
+        let mut byte = 0;
+        while byte < tokens.text.len() {
+            let piece = first_piece(&tokens.text[byte..]);
+            let (kind, length) = piece.ok_or_else(|| tokens.error_at(byte, UNCLOSED))?;
+            let bytes = byte..byte + length;
+            match kind {
+                Kind::Gap => {}
+                Kind::Documentation => _ = documentation_byte.get_or_insert(byte),
+                Kind::Open if open_brackets.len() == MAX_NESTING => {
+                    return Err(tokens.error_at(byte, "brackets are nested too deeply"));
+                }
+                Kind::Close if open_brackets.is_empty() => {
+                    return Err(tokens.error_at(byte, UNCLOSED));
+                }
+                _ => tokens.push(kind, bytes, documentation_byte.take(), &mut open_brackets),
+            }
+            byte += length;
+        }
+        if let Some(&open) = open_brackets.last() {
+            return Err(tokens.error_at(tokens.bytes(open).start, UNCLOSED));
+        }
         tokens.count_in_text = tokens.list.len();
         Ok(tokens)
     }
 
-    /// The syntax tree of the text, whose spans are positions in that text.
-    pub fn parse_file(&self) -> syn::Result<syn::File> {
-        syn::parse2(self.stream.clone())
+    fn error_at(&self, byte: usize, message: &str) -> SyntaxError {
+        SyntaxError { line_number: self.line_number(byte), message: message.to_owned() }
     }
 
-    fn push(&mut self, kind: Kind, bytes: Range<usize>, context: Context) {
-        let documentation_byte = self.documentation_byte.take();
-        self.list.push(Token { kind, bytes, documentation_byte, partner: 0, context });
+    /// The syntax tree of the text, whose spans are positions in that text.
+    pub fn parse_file(&self) -> Result<syn::File, SyntaxError> {
+        syn::parse_str(&self.text).map_err(|fault| SyntaxError {
+            line_number: fault.span().start().line,
+            message: fault.to_string(),
+        })
+    }
+
+    /// Appends a token that lies inside `open_brackets`, and keeps those up to date.
+    fn push(
+        &mut self,
+        kind: Kind,
+        bytes: Range<usize>,
+        documentation_byte: Option<usize>,
+        open_brackets: &mut Vec<usize>,
+    ) {
+        let index = self.list.len();
+        let mut partner = 0;
+        if kind == Kind::Close
+            && let Some(open) = open_brackets.pop()
+        {
+            self.list[open].partner = index;
+            partner = open;
+        }
+        let context =
+            open_brackets.last().map_or(Context::Code, |&open| self.list[open].inner_context);
+        self.list.push(Token {
+            kind,
+            bytes,
+            documentation_byte,
+            partner,
+            context,
+            inner_context: context,
+        });
+        if kind == Kind::Open {
+            self.list[index].inner_context = self.context_inside(index);
+            open_brackets.push(index);
+        }
     }
 
     /// Appends a copy of each of these tokens, and returns the indices of the copies. The brackets
     /// among them must be balanced.
     pub fn append_copies(&mut self, originals: &[usize]) -> Range<usize> {
-        // An empty token keeps the copies apart from whatever comes before them.
-        self.push(Kind::Punctuation, 0..0, Context::Code);
-        let start = self.list.len();
         let mut open_brackets = Vec::new();
-        let mut context = Context::Code;
+        // An empty token keeps the copies apart from whatever comes before them.
+        self.push(Kind::Punctuation, 0..0, None, &mut open_brackets);
+        let start = self.list.len();
         for &original in originals {
-            let (index, kind) = (self.list.len(), self.list[original].kind);
-            if kind == Kind::Close
-                && let Some(open) = open_brackets.pop()
-            {
-                context = self.context_at(open);
-                self.push(kind, self.bytes(original), context);
-                self.pair_brackets(open, index);
-                continue;
-            }
-            self.push(kind, self.bytes(original), context);
-            if kind == Kind::Open {
-                open_brackets.push(index);
-                context = self.context_inside(index);
-            }
+            self.push(self.list[original].kind, self.bytes(original), None, &mut open_brackets);
         }
         start..self.list.len()
     }
 
-    fn context_at(&self, index: usize) -> Context {
-        self.list[index].context
-    }
-
-    fn pair_brackets(&mut self, open: usize, close: usize) {
-        self.list[open].partner = close;
-        self.list[close].partner = open;
-    }
-
-    /// Appends the tokens of a stream that lies inside `depth` brackets.
-    fn push_stream(
-        &mut self,
-        stream: TokenStream,
-        depth: usize,
-        context: Context,
-    ) -> syn::Result<()> {
-        let mut trees = stream.into_iter().peekable();
-        while let Some(tree) = trees.next() {
-            let bytes = tree.span().byte_range();
-            match tree {
-                TokenTree::Ident(_) => self.push(Kind::Word, bytes, context),
-                TokenTree::Literal(_) => self.push(Kind::Literal, bytes, context),
-                TokenTree::Punct(mark) => self.push_mark(&mark, &mut trees, context),
-                TokenTree::Group(group) => self.push_group(&group, depth, context)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Appends the token that starts with `mark`, taking the rest of it from `following`.
-    fn push_mark(&mut self, mark: &Punct, following: &mut Peekable<IntoIter>, context: Context) {
-        let mut bytes = mark.span().byte_range();
-        if mark.as_char() == '#' && !self.text[bytes.clone()].starts_with('#') {
-            // The lexer presents a documentation comment as `#[doc = "..."]`. Skip all of that.
-            let is_outer = matches!(following.peek(), Some(TokenTree::Group(_)));
-            if is_outer {
-                self.documentation_byte.get_or_insert(bytes.start);
-            }
-            following.find(|tree| matches!(tree, TokenTree::Group(_)));
-            return;
-        }
-        if let Some(rest) = following.next_if(|tree| form_one_token(mark, tree)) {
-            bytes.end = rest.span().byte_range().end;
-        }
-        let kind = if mark.as_char() == '\'' { Kind::Lifetime } else { Kind::Punctuation };
-        self.push(kind, bytes, context);
-    }
-
-    /// Appends a pair of brackets and the tokens between them.
-    fn push_group(&mut self, group: &Group, depth: usize, context: Context) -> syn::Result<()> {
-        if depth == MAX_NESTING || group.delimiter() == Delimiter::None {
-            return Err(syn::Error::new(group.span(), "brackets are nested too deeply"));
-        }
-        let open = self.list.len();
-        self.push(Kind::Open, group.span_open().byte_range(), context);
-        self.push_stream(group.stream(), depth + 1, self.context_inside(open))?;
-        let close = self.list.len();
-        self.push(Kind::Close, group.span_close().byte_range(), context);
-        self.pair_brackets(open, close);
-        Ok(())
-    }
-
     /// The context of the tokens inside the bracket at `open`.
     fn context_inside(&self, open: usize) -> Context {
-        let outside = self.context_at(open);
+        let outside = self.list[open].context;
         let is_definition = self.before(open, 3) == "macro_rules" && self.before(open, 2) == "!";
         let is_call = self.before(open, 1) == "!" && self.is_name(open.wrapping_sub(2));
         if is_definition {
@@ -358,16 +330,6 @@ pub fn is_keyword(word: &str) -> bool {
             | "struct" | "trait" | "true" | "try" | "type" | "unsafe" | "use" | "where" | "while"
             | "yield"
     )
-}
-
-/// Whether `mark` and the tree after it are a lifetime or a `::`, which the lexer gives in halves.
-fn form_one_token(mark: &Punct, next: &TokenTree) -> bool {
-    match next {
-        TokenTree::Punct(second) => {
-            mark.as_char() == ':' && mark.spacing() == Spacing::Joint && second.as_char() == ':'
-        }
-        _ => mark.as_char() == '\'',
-    }
 }
 
 #[cfg(test)]

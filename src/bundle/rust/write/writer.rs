@@ -138,6 +138,9 @@ mod tests {
         for seed in 0..3000 {
             let text = random_text(seed);
             let Ok(tokens) = Tokens::new(format!("m!{{{text}\n}}")) else { continue };
+            if tokens.text.parse::<TokenStream>().is_err() {
+                continue;
+            }
             // Random pieces may join into a documentation comment, which the writer rightly drops.
             if ["///", "//!", "/**", "/*!"].iter().any(|mark| text.contains(mark)) {
                 continue;
