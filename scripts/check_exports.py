@@ -1,7 +1,8 @@
 """Check that every solution in bins/ exports to a file that the online judges would take.
 
-Each export must fit the size limit, and pass without a warning under the oldest compiler, under
-both editions of the current one, and for Windows. docs/submitting.md says where to get the tools.
+Each export must be able to fit the size limit with room to spare, and must then pass without a
+warning under the oldest compiler, under both editions of the current one, and for Windows.
+docs/submitting.md says where to get the tools.
 """
 
 import argparse
@@ -15,9 +16,8 @@ from pathlib import Path
 
 from measure import ROOT, Command
 
-MAX_BYTES = 64_000
-# The room that a solution must have left to grow in, when its export is as small as it can be.
-SPARE_BYTES = 8_000
+# This leaves a solution 8,000 bytes to grow in, before it reaches the limit of Codeforces.
+MAX_BYTES = 56_000
 WINDOWS = "x86_64-pc-windows-msvc"
 
 
@@ -37,7 +37,8 @@ def check(judge: Path, compilers: dict[str, Command], source: Path) -> tuple[int
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         export = folder / "main.rs"
-        if fault := complaint([judge, "bundle", source, "-o", export], ROOT):
+        bundling: Command = [judge, "bundle", source, "--limit", str(MAX_BYTES), "-o", export]
+        if fault := complaint(bundling, ROOT):
             return 0, [fault]
         size = export.stat().st_size
         faults = [f"over {MAX_BYTES:,} bytes"] if size > MAX_BYTES else []

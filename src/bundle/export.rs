@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::language::cargo::MANIFEST;
 use crate::model::Source;
 use crate::{files, text};
 
@@ -46,6 +47,10 @@ fn refers_to(source: &Path, file: &Path) -> bool {
     let Ok(file) = files::resolve(file) else { return false };
     let Ok(code) = files::read_text(source) else { return false };
     let name = files::file_name(&file);
+    // A manifest names the files of its own package, which a file elsewhere only shares a name with.
+    if source.ends_with(MANIFEST) && !file.starts_with(files::folder_of(source)) {
+        return false;
+    }
     if ["\"", "/"].iter().any(|before| code.contains(&format!("{before}{name}\""))) {
         return true;
     }

@@ -43,7 +43,6 @@ impl Job<'_> {
     /// Fits a candidate to the size limit, and compiles it alone.
     pub fn finish(&self, candidate: Candidate) -> Result<Export> {
         let Candidate { draft, inputs, mut warnings, mut refusals, file_name, project } = candidate;
-        refusals.extend(self.refusal_of_language());
         warnings.extend(refusals.iter().cloned());
 
         let style = if self.minify { Style::Minified } else { Style::Readable };
@@ -98,14 +97,6 @@ impl Job<'_> {
             return None;
         }
         self.compile_alone(&content, staging).err()
-    }
-
-    fn refusal_of_language(&self) -> Option<String> {
-        let judge = self.destination.judge?;
-        if !judge.refuses_language(&self.language.name) {
-            return None;
-        }
-        Some(format!("{} does not take {}", judge.title, self.language.title))
     }
 
     fn refusal_of_size(&self, bytes: usize) -> Option<String> {

@@ -23,8 +23,6 @@ pub struct OnlineJudge {
     pub hosts: Vec<String>,
     /// The most bytes that a source may have, if that is known.
     pub limit: Option<NonZeroUsize>,
-    /// The names of the languages that it does not take.
-    pub refused_languages: Vec<String>,
 
     /// The Rust crates that it provides, by their names in the registry.
     pub crates: Vec<String>,
@@ -79,10 +77,6 @@ impl OnlineJudge {
             }
         }
         longest
-    }
-
-    pub fn refuses_language(&self, name: &str) -> bool {
-        self.refused_languages.iter().any(|refused| refused.eq_ignore_ascii_case(name))
     }
 
     /// As in the registry, `-` and `_` are the same in a crate's name.

@@ -45,10 +45,10 @@ fn submit_holds_back_a_file_that_the_judge_would_refuse() {
 fn the_settings_add_judges_and_change_them() {
     let folder = problem_with_script("https://judge.example/a", 100);
     let rows = "[judges.club]\ntitle = 'The club'\nhosts = ['judge.example']\nlimit = 99\n\
-                [judges.kattis]\nrefused_languages = ['bash']\n";
+                [judges.kattis]\nlimit = 98\n";
     folder.write("judge.toml", rows);
     folder.judge("submit a.sh").exits(1).says("it has 100 bytes, and The club allows 99");
-    folder.judge("submit a.sh --judge kattis").exits(1).says("Kattis does not take Bash");
+    folder.judge("submit a.sh --judge kattis").exits(1).says("Kattis allows 98");
 
     folder.write("judge.toml", "[judges.club]\nlimt = 99\n");
     folder.judge("bundle a.sh").exits(2).says("judge.toml: [judges.club]: unknown field `limt`");

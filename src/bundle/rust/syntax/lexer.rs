@@ -179,7 +179,12 @@ mod tests {
             let mut rng = fastrand::Rng::with_seed(seed);
             let mut text = String::new();
             for _ in 0..5 {
-                text += parts[rng.usize(..parts.len())];
+                let part = parts[rng.usize(..parts.len())];
+                // The prefix of a literal must not become the end of the token before it.
+                if part.starts_with(['b', 'c', 'r']) {
+                    text.push(' ');
+                }
+                text += part;
                 text += ["", " ", " // x\n"][rng.usize(..3)];
             }
             let Ok(stream) = text.parse::<TokenStream>() else { continue };
