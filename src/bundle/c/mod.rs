@@ -4,21 +4,29 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `scan.rs` | Splits a file into the lines that the preprocessor sees, and writes them in a style. |
-//! | `guard.rs` | Recognises an include guard. |
+//! | `attempts.rs` | Takes the steps in order, and keeps every header if dropping some has failed. |
+//! | `scan.rs`, `tokens.rs` | Split a file into the lines that the preprocessor sees, and those into tokens. |
+//! | `guard.rs`, `macros.rs` | Recognise an include guard, and read a `#define`. |
 //! | `search.rs` | Finds the local file that an `#include` means. |
 //! | `inline.rs` | Copies the headers in, and leaves out repeats where that is safe. |
+//! | `unit.rs` | The result of that: all the lines, each with the file that it came from. |
+//! | `prune/` | Drops the headers that the solution does not use. |
+//! | `libraries.rs` | Knows the libraries that are not standard, and names those that an online judge lacks. |
+//! | `write.rs`, `minify.rs` | Write the lines in each style. |
+//! | `isolation.rs` | Sees to it that the compile check has the online judge's headers, and no others. |
 
+mod attempts;
 mod guard;
 mod inline;
+mod isolation;
+mod libraries;
+mod macros;
+mod minify;
+mod prune;
 mod scan;
 mod search;
+mod tokens;
+mod unit;
+mod write;
 
-use anyhow::Result;
-
-use super::export::Export;
-use super::job::Job;
-
-pub fn export(job: &Job) -> Result<Export> {
-    job.finish(inline::bundle(&job.path, job.language)?)
-}
+pub use attempts::export;

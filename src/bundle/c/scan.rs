@@ -9,11 +9,12 @@ use crate::bundle::style::Style;
 const MAX_RAW_DELIMITER_BYTES: usize = 16;
 
 /// A logical line. Comments, raw strings and backslashes can carry it over several physical lines.
-pub struct Line<'a> {
+#[derive(Clone)]
+pub struct Line {
     /// The number of its first physical line, counted from 1.
     pub number: usize,
     /// The line as it is written, with its line feed.
-    pub raw: &'a [u8],
+    pub raw: Vec<u8>,
     /// The line with a space in the place of each comment, and without its line feed.
     pub code: Vec<u8>,
 }
@@ -27,11 +28,21 @@ pub struct Directive<'a> {
     pub argument: &'a str,
 }
 
-impl Line<'_> {
-    /// The directive that this line is, if it is one and is valid UTF-8.
+impl Line {
+    /// A line of the bundler's own, which takes the place of the line with this `number`.
+    pub fn new(text: &str, number: usize) -> Self {
+        first_line(text.as_bytes(), number)
+    }
+
+    /// Whether the line is for the preprocessor.
+    pub fn is_directive(&self) -> bool {
+        self.code.trim_ascii_start().starts_with(b"#")
+    }
+
+    /// The directive that this line is, if it is one. It ends where it is no valid UTF-8.
     pub fn directive(&self) -> Option<Directive<'_>> {
         let after_hash = self.code.trim_ascii().strip_prefix(b"#")?;
-        let text = str::from_utf8(after_hash).ok()?.trim_start();
+        let text = after_hash.utf8_chunks().next()?.valid().trim_start();
         let name_length = text.bytes().take_while(|&byte| is_word_byte(byte)).count();
         let (name, argument) = text.split_at(name_length);
         Some(Directive { name, argument: argument.trim_start() })
@@ -47,14 +58,12 @@ impl Line<'_> {
     }
 
     /// The line in a style, ending in a line feed unless nothing is left of it.
-    ///
-    /// Lines are never joined, because a directive ends where its line does.
     pub fn write(&self, style: Style) -> Vec<u8> {
         if style != Style::Readable && self.is_blank() {
             return Vec::new();
         }
         let text = match style {
-            Style::Readable => self.raw.strip_suffix(b"\n").unwrap_or(self.raw),
+            Style::Readable => self.raw.strip_suffix(b"\n").unwrap_or(&self.raw),
             Style::Uncommented => self.code.trim_ascii_end(),
             Style::Unindented | Style::Minified => self.code.trim_ascii(),
         };
@@ -65,13 +74,13 @@ impl Line<'_> {
 /// The logical lines of `text`, found in linear time.
 ///
 /// Any bytes will do, and the lines' `raw` texts add up to `text` exactly.
-pub fn lines(text: &[u8]) -> Vec<Line<'_>> {
+pub fn lines(text: &[u8]) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut rest = text;
     let mut number = 1;
     while !rest.is_empty() {
         let line = first_line(rest, number);
-        number += memchr::memchr_iter(b'\n', line.raw).count();
+        number += memchr::memchr_iter(b'\n', &line.raw).count();
         rest = &rest[line.raw.len()..];
         lines.push(line);
     }
@@ -79,7 +88,7 @@ pub fn lines(text: &[u8]) -> Vec<Line<'_>> {
 }
 
 /// The logical line that `text` starts with.
-fn first_line(text: &[u8], number: usize) -> Line<'_> {
+fn first_line(text: &[u8], number: usize) -> Line {
     let mut code = Vec::new();
     let mut length = 0;
     while length < text.len() {
@@ -99,11 +108,12 @@ fn first_line(text: &[u8], number: usize) -> Line<'_> {
             length += token.len();
         }
     }
-    Line { number, raw: &text[..length], code }
+    Line { number, raw: text[..length].to_vec(), code }
 }
 
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+/// Whether `byte` can be part of a name. Compilers also take `$` and letters beyond ASCII.
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
 }
 
 /// The length of the splice that `text` starts with. A splice is a backslash and a line end, and
@@ -135,7 +145,7 @@ fn line_comment_length(text: &[u8]) -> usize {
 }
 
 /// The length of the literal, word or single other byte that `text` starts with.
-fn token_length(text: &[u8]) -> usize {
+pub fn token_length(text: &[u8]) -> usize {
     match text[0] {
         b'"' | b'\'' => quoted_length(text),
         byte if is_word_byte(byte) => {

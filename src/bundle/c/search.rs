@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::libraries::is_atcoder_library;
+use super::scan::Line;
 use crate::files;
-use crate::language::Language;
+use crate::language::{BuildOptions, Language};
 
 /// The compiler's flags that add a folder to its search for headers.
 const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
 /// The environment variables that do the same.
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const SYSTEM_FOLDER: &str = "/usr/include";
+/// Where the compiler finds a library that has been installed, in the order of its search.
+const INSTALLATION_FOLDERS: [&str; 2] = ["/usr/local/include", SYSTEM_FOLDER];
 
 /// The argument of an `#include`.
 pub struct Include<'a> {
@@ -19,6 +23,15 @@ pub struct Include<'a> {
 }
 
 impl<'a> Include<'a> {
+    /// What `line` includes, if it is an `#include` that spells out a name.
+    pub fn of_line(line: &'a Line) -> Option<Self> {
+        let directive = line.directive()?;
+        if directive.name != "include" {
+            return None;
+        }
+        Self::parse(directive.argument)
+    }
+
     /// Reads `"name"` or `<name>`. The name of a macro is neither, and is not followed.
     pub fn parse(argument: &'a str) -> Option<Self> {
         if let Some(rest) = argument.strip_prefix('"') {
@@ -36,37 +49,51 @@ pub struct HeaderSearch<'a> {
     solution_folder: &'a Path,
     /// The folders that the user has added to the compiler's search.
     added_folders: Vec<PathBuf>,
+    /// The folders that the compiler searches wherever it runs.
+    absolute_folders: Vec<PathBuf>,
 }
 
 impl<'a> HeaderSearch<'a> {
-    pub fn new(solution: &'a Path, language: &'a Language) -> Self {
+    pub fn new(solution: &'a Path, language: &'a Language, options: &BuildOptions) -> Self {
         let solution_folder = files::folder_of(solution);
-        let mut folders = folders_in_flags(language.flags.0.iter().chain(&language.compile.0));
+        let flags = language.all_flags(options);
+        let mut folders = folders_in_flags(flags.0.iter().chain(&language.compile.0));
         for list in SEARCH_VARIABLES.iter().filter_map(std::env::var_os) {
             folders.extend(std::env::split_paths(&list));
         }
         folders.retain(|folder| folder != Path::new(".") && !folder.starts_with(SYSTEM_FOLDER));
         let added_folders = folders.iter().map(|folder| solution_folder.join(folder)).collect();
-        Self { language, solution_folder, added_folders }
+        folders.retain(|folder| folder.is_absolute());
+        folders.extend(INSTALLATION_FOLDERS.map(PathBuf::from));
+        Self { language, solution_folder, added_folders, absolute_folders: folders }
+    }
+
+    /// Whether the compiler finds the header `name` even for a source in an empty folder.
+    pub fn is_found_anywhere(&self, name: &str) -> bool {
+        self.absolute_folders.iter().any(|folder| folder.join(name).is_file())
     }
 
     /// The local file that an `#include` in the file `includer` means, if there is one.
     ///
     /// A quoted name is first looked for beside `includer`. Then, unless the system has a header of
-    /// that name, come the added folders and the solution's folder.
+    /// that name, come the added folders and the solution's folder. The AtCoder Library counts as
+    /// local even where it is installed among the system's headers.
     pub fn find(&self, include: &Include, includer: &Path) -> Option<PathBuf> {
         let name = include.name;
         let mut folders = Vec::new();
         if include.is_quoted {
             folders.push(files::folder_of(includer));
         }
-        if !is_system_header(name) {
+        if is_atcoder_library(name) || !is_system_header(name) {
             folders.extend(self.added_folders.iter().map(PathBuf::as_path));
             // The compiler tries the solution's folder only after the system's, and a file there
             // with a bare name such as `queue` is likely to be a compiled program.
             if name.contains('/') || self.language.reads(Path::new(name)) {
                 folders.push(self.solution_folder);
             }
+        }
+        if is_atcoder_library(name) {
+            folders.extend(INSTALLATION_FOLDERS.map(Path::new));
         }
         folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
     }
