@@ -1,4 +1,6 @@
-//! Reads a `#define`.
+//! Reads a `#define`, and finds the calls of some macros.
+
+use std::collections::{HashMap, HashSet};
 
 use super::scan::Line;
 use super::tokens::{Token, tokens_of};
@@ -49,5 +51,60 @@ impl<'a> Macro<'a> {
             fragments.push(fixed.unwrap_or_default());
         }
         fragments
+    }
+}
+
+/// The names of the macros of `lines` that pass a test, and of those that use such a macro, directly
+/// or through others.
+pub fn macros_leading_to<'a>(
+    lines: impl Iterator<Item = &'a Line>,
+    test: fn(&Macro) -> bool,
+) -> HashSet<&'a str> {
+    let mut unvisited = Vec::new();
+    let mut users_of_word: HashMap<&str, Vec<&str>> = HashMap::new();
+    for definition in lines.filter_map(Macro::of_line) {
+        if test(&definition) {
+            unvisited.push(definition.name);
+        }
+        for word in definition.words() {
+            users_of_word.entry(word).or_default().push(definition.name);
+        }
+    }
+    let mut names = HashSet::new();
+    while let Some(name) = unvisited.pop() {
+        names.insert(name);
+        unvisited.extend(users_of_word.remove(name).unwrap_or_default());
+    }
+    names
+}
+
+/// Follows the calls of some macros from line to line.
+pub struct CallTracker<'a> {
+    macros: &'a HashSet<&'a str>,
+    /// Whether the last token was the name of one of the macros.
+    follows_name: bool,
+    /// How many parentheses of a call are open.
+    depth: usize,
+}
+
+impl<'a> CallTracker<'a> {
+    pub fn new(macros: &'a HashSet<&'a str>) -> Self {
+        Self { macros, follows_name: false, depth: 0 }
+    }
+
+    /// Reads the `tokens` of the next line, and returns whether any of them is part of a call.
+    pub fn read_line(&mut self, tokens: &[Token]) -> bool {
+        let mut has_call = false;
+        for token in tokens {
+            if token.text == "(" && (self.follows_name || self.depth > 0) {
+                self.depth += 1;
+            }
+            self.follows_name = self.macros.contains(token.text);
+            has_call |= self.follows_name || self.depth > 0;
+            if token.text == ")" && self.depth > 0 {
+                self.depth -= 1;
+            }
+        }
+        has_call
     }
 }

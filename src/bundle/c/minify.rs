@@ -4,9 +4,9 @@
 //! included, and `__LINE__` gives a line's number, of which macros make unique names. Wherever one
 //! of those may be at work, the lines stay apart and keep their spaces.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::macros::Macro;
+use super::macros::{CallTracker, Macro, macros_leading_to};
 use super::scan::{Line, is_word_byte};
 use super::tokens::{Kind, Token, tokens_of};
 use crate::bundle::style::Style;
@@ -24,33 +24,20 @@ pub struct Minifier<'a> {
 impl<'a> Minifier<'a> {
     /// A minifier for any part of the program that consists of `lines`.
     pub fn new(lines: impl Iterator<Item = &'a Line>) -> Self {
-        let mut unvisited = vec!["__LINE__"];
-        let mut users_of_word: HashMap<&str, Vec<&str>> = HashMap::new();
-        for definition in lines.filter_map(Macro::of_line) {
-            if definition.body.iter().any(|token| token.text == "#") {
-                unvisited.push(definition.name);
-            }
-            for word in definition.words() {
-                users_of_word.entry(word).or_default().push(definition.name);
-            }
-        }
-        let mut layout_macros = HashSet::new();
-        while let Some(name) = unvisited.pop() {
-            layout_macros.insert(name);
-            unvisited.extend(users_of_word.remove(name).unwrap_or_default());
-        }
+        let mut layout_macros = macros_leading_to(lines, reads_layout);
+        layout_macros.insert("__LINE__");
         Self { layout_macros }
     }
 
     /// The shortest text for `lines`. It ends with a line feed, unless it is empty.
     pub fn write<'l>(&self, lines: impl Iterator<Item = &'l Line>) -> Vec<u8> {
         let mut output = Output::default();
-        let mut open_call = OpenCall::default();
+        let mut layout_calls = CallTracker::new(&self.layout_macros);
         for line in lines.filter(|line| !line.is_blank()) {
             let tokens = tokens_of(line);
             if line.is_directive() {
                 output.add_whole_line(&directive_text(line, &tokens));
-            } else if self.shows_layout(&tokens, &mut open_call) {
+            } else if layout_calls.read_line(&tokens) {
                 output.add_whole_line(&line.write(Style::Unindented));
             } else {
                 output.join(&tokens);
@@ -59,32 +46,10 @@ impl<'a> Minifier<'a> {
         output.end_line();
         output.text
     }
-
-    /// Whether any of `tokens` is part of a call of one of the layout macros. `call` carries a call
-    /// over from one line to the next.
-    fn shows_layout(&self, tokens: &[Token], call: &mut OpenCall) -> bool {
-        let mut shows_layout = false;
-        for token in tokens {
-            if token.text == "(" && (call.follows_name || call.depth > 0) {
-                call.depth += 1;
-            }
-            call.follows_name = self.layout_macros.contains(token.text);
-            shows_layout |= call.follows_name || call.depth > 0;
-            if token.text == ")" && call.depth > 0 {
-                call.depth -= 1;
-            }
-        }
-        shows_layout
-    }
 }
 
-/// How far a call of a layout macro has been read.
-#[derive(Default)]
-struct OpenCall {
-    /// Whether the last token was the macro's name.
-    follows_name: bool,
-    /// How many of the call's parentheses are open.
-    depth: usize,
+fn reads_layout(definition: &Macro) -> bool {
+    definition.body.iter().any(|token| matches!(token.text, "#" | "__LINE__"))
 }
 
 /// A directive with its line feed. Spaces matter in a `#define`, so each run of them leaves one.

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `attempts.rs` | Takes the steps in order, and keeps every header if dropping some has failed. |
 //! | `scan.rs`, `tokens.rs` | Split a file into the lines that the preprocessor sees, and those into tokens. |
-//! | `guard.rs`, `macros.rs` | Recognise an include guard, and read a `#define`. |
+//! | `guard.rs`, `macros.rs` | Recognise an include guard, and read macros. |
 //! | `search.rs` | Finds the local file that an `#include` means. |
 //! | `inline.rs` | Copies the headers in, and leaves out repeats where that is safe. |
 //! | `unit.rs` | The result of that: all the lines, each with the file that it came from. |

@@ -3,11 +3,11 @@
 use super::conditionals::Conditionals;
 use super::liveness::Graph;
 use super::outline::Outline;
-use super::words;
+use super::{pasting, words};
 use crate::bundle::c::macros::Macro;
 use crate::bundle::c::scan::{Directive, Line};
 use crate::bundle::c::search::Include;
-use crate::bundle::c::tokens::{Kind, tokens_of};
+use crate::bundle::c::tokens::tokens_of;
 use crate::bundle::c::unit::{SOLUTION, Unit};
 
 pub fn add_to<'a>(
@@ -30,6 +30,7 @@ pub fn add_to<'a>(
             }
         }
     }
+    graph.pasted_pieces = pasting::pieces(unit);
     add_lasting_conditions(graph, unit, conditionals, outline);
 }
 
@@ -38,8 +39,6 @@ fn add_macro<'a>(graph: &mut Graph<'a>, file: usize, definition: &Macro<'a>, is_
     for word in definition.words() {
         graph.add_loose_mention(file, word);
     }
-    let literals = definition.body.iter().filter(|token| token.kind == Kind::Literal);
-    graph.needs[file].words.extend(literals.map(|token| token.text));
     graph.needs[file].pasted_fragments.extend(definition.pasted_fragments());
     if definition.words().any(|word| word == "namespace") {
         graph.used_namespaces.extend(definition.words());
@@ -86,13 +85,18 @@ fn add_lasting_conditions<'a>(
     for (index, line) in unit.lines.iter().enumerate() {
         let Some(around) = conditionals.of_line[index] else { continue };
         let owner = unit.lines[conditionals.all[around].directives[0]].file;
-        let is_first_of_file = index > 0 && unit.lines[index - 1].file != line.file;
         if owner != line.file
             || Include::of_line(&line.line).is_some()
             || outline.using_std_lines.contains(&index)
         {
             conditionals.mark_around(index, &mut may_last);
-        } else if is_first_of_file && let Some(parent) = conditionals.all[around].parent {
+        }
+    }
+    for conditional in &conditionals.all {
+        let opening = conditional.directives[0];
+        if let Some(parent) = conditional.parent
+            && unit.lines[conditionals.all[parent].directives[0]].file != unit.lines[opening].file
+        {
             conditionals.mark_around(conditionals.all[parent].directives[0], &mut may_last);
         }
     }

@@ -14,6 +14,7 @@ use super::mentions::lookup_at;
 use super::outline::{Declaration, Outline};
 use super::words::{self, ACTING_WORDS, CUSTOMISATION_POINTS, HARMLESS_NAMES, SYSTEM_ENTRY_POINTS};
 use crate::bundle::c::macros::Macro;
+use crate::bundle::c::scan::Directive;
 use crate::bundle::c::unit::Unit;
 
 pub fn add_to<'a>(
@@ -34,6 +35,10 @@ pub fn add_to<'a>(
         while let Some((_, line)) = lines.next_if(|&(index, _)| index <= last_line) {
             if let Some(definition) = Macro::of_line(&line.line) {
                 finder.note_macro(&definition);
+            } else if let Some(Directive { name: "undef", argument }) = line.line.directive()
+                && line.branch.is_none()
+            {
+                finder.doubtful_macros.remove(argument);
             }
         }
         if finder.acts_by_itself(declaration) {
@@ -146,11 +151,11 @@ impl<'a> EffectFinder<'_, 'a> {
 
     fn note_declaration(&mut self, declaration: &Declaration) {
         let Declaration { head, range, .. } = declaration;
-        let is_constant = head.form == Form::Variable
-            && ["const", "constexpr"].iter().any(|it| self.code.contains(head.prefix.clone(), it));
+        let is_variable = head.form == Form::Variable;
+        let is_constant = is_variable && self.code.contains(head.prefix.clone(), "const");
         let is_alias = head.form == Form::Alias && !self.is_class(head);
-        let is_harmless =
-            (is_constant || is_alias) && self.has_only_harmless_words(head, range.end);
+        let is_harmless = (is_variable && head.is_constexpr && !self.is_class(head))
+            || ((is_constant || is_alias) && self.has_only_harmless_words(head, range.end));
         for &name in &head.names {
             self.note_name(self.code.text(name), is_harmless);
         }
@@ -219,8 +224,7 @@ impl<'a> EffectFinder<'_, 'a> {
     /// Whether the making of a variable may run code. A template makes none until it is used.
     fn makes_object(&self, head: &Head, end: usize) -> bool {
         let is_template = head.template_parameters.as_ref().is_some_and(|names| !names.is_empty());
-        let is_constant = self.code.contains(head.prefix.clone(), "constexpr");
-        !is_template && !is_constant && !self.has_only_harmless_words(head, end)
+        !is_template && !head.is_constexpr && !self.has_only_harmless_words(head, end)
     }
 
     /// Whether a class has a `static inline` member whose making may run code.

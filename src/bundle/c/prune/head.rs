@@ -34,6 +34,7 @@ pub struct Head<'a> {
     pub prefix: Range<usize>,
     /// Whether its first name has a `::` before it, as a member has outside its class.
     pub is_qualified: bool,
+    pub is_constexpr: bool,
     /// The parameters of a function, or the template arguments of a specialised class.
     pub arguments: Option<Range<usize>>,
 }
@@ -156,6 +157,7 @@ impl<'a> Reader<'_, 'a> {
                     }
                 }
                 "typedef" => is_typedef = true,
+                "constexpr" => self.head.is_constexpr = true,
                 _ if self.is_at_end() => return None,
                 _ if WITH_OPERAND.contains(text) && self.code.text(self.position + 1) == "(" => {
                     has_type |= text == "decltype" || text.contains("typeof");

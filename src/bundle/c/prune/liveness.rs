@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::head::Form;
 use super::outline::Outline;
+use super::pasting::may_be_pasted;
 use crate::bundle::c::unit::SOLUTION;
 
 /// The name of the scope outside every namespace.
@@ -38,7 +39,7 @@ pub enum Lookup<'a> {
 /// What one file needs if it is live.
 #[derive(Default)]
 pub struct Needs<'a> {
-    /// All of its words and numbers, even those that name a local variable or a member. Any of them
+    /// All of its words, even those that name a local variable or a member. Any of them
     /// may be a macro.
     pub words: HashSet<&'a str>,
     pub mentions: HashSet<Mention<'a>>,
@@ -57,6 +58,8 @@ pub struct Graph<'a> {
     pub used_namespaces: HashSet<&'a str>,
     /// The namespaces that have no `using namespace` in them, and so show only their own names.
     pub closed_namespaces: HashSet<&'a str>,
+    /// The tokens of which macros may make names.
+    pub pasted_pieces: HashSet<&'a str>,
     /// The files that are live whatever the solution mentions.
     pub roots: Vec<usize>,
 }
@@ -64,7 +67,7 @@ pub struct Graph<'a> {
 pub struct Liveness<'a> {
     /// Whether each file is live.
     pub is_live: Vec<bool>,
-    /// The words and numbers of the live files.
+    /// The words of the live files.
     pub words: HashSet<&'a str>,
 }
 
@@ -85,6 +88,7 @@ impl<'a> Graph<'a> {
             files_of_word: HashMap::new(),
             used_namespaces: HashSet::from([GLOBAL, "std"]),
             closed_namespaces,
+            pasted_pieces: HashSet::new(),
             roots: [&[SOLUTION], outline.fragments.as_slice()].concat(),
         }
     }
@@ -151,12 +155,12 @@ impl<'a> Graph<'a> {
     ) -> Vec<usize> {
         let mut files = Vec::new();
         for (name, definitions) in &self.definitions {
-            if may_be_pasted(name, fragments, &liveness.words) {
+            if may_be_pasted(name, fragments, &self.pasted_pieces) {
                 files.extend(definitions.iter().map(|definition| definition.file));
             }
         }
         for (name, defining_files) in &self.files_of_word {
-            if may_be_pasted(name, fragments, &liveness.words) {
+            if may_be_pasted(name, fragments, &self.pasted_pieces) {
                 files.extend(defining_files);
             }
         }
@@ -168,19 +172,4 @@ impl<'a> Graph<'a> {
 /// The last name of `scope`.
 pub fn innermost<'a>(scope: &[&'a str]) -> &'a str {
     scope.last().copied().unwrap_or(GLOBAL)
-}
-
-/// Whether `name` contains one of the `fragments`, and can be cut into two or more of the `words`.
-fn may_be_pasted(name: &str, fragments: &HashSet<&str>, words: &HashSet<&str>) -> bool {
-    if !fragments.iter().any(|fragment| name.contains(fragment)) {
-        return false;
-    }
-    // The lengths of the beginnings of `name` that can be cut into words.
-    let mut cuts = vec![0];
-    for end in (1..name.len()).filter(|&end| name.is_char_boundary(end)) {
-        if cuts.iter().any(|&start| words.contains(&name[start..end])) {
-            cuts.push(end);
-        }
-    }
-    cuts[1..].iter().any(|&start| words.contains(&name[start..]))
 }

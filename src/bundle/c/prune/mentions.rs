@@ -29,7 +29,9 @@ pub fn add_to<'a>(
     outline: &'a Outline<'a>,
 ) {
     for (token, place) in code.tokens(0..code.len()).iter().zip(&code.places) {
-        graph.needs[place.file].words.insert(token.text);
+        if token.is_word() {
+            graph.needs[place.file].words.insert(token.text);
+        }
     }
     let finder =
         LocalFinder { code, types: type_names(code, outline), macros: doubtful_macros(unit) };

@@ -14,6 +14,7 @@
 //! | `head.rs` | Reads what one declaration declares. |
 //! | `locals.rs`, `mentions.rs` | Find the names in the code that may refer to another file. |
 //! | `directives.rs` | Finds what the directives define, mention and do. |
+//! | `pasting.rs` | Tells which names the macros may put together with `##`. |
 //! | `effects.rs` | Tells which declarations may act without being named. |
 //! | `liveness.rs` | Follows all that from the solution to the live headers. |
 //! | `remains.rs` | Chooses the lines of dropped headers that have to stay. |
@@ -27,6 +28,7 @@ mod liveness;
 mod locals;
 mod mentions;
 mod outline;
+mod pasting;
 mod remains;
 #[cfg(test)]
 mod tests;

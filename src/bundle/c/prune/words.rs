@@ -50,7 +50,8 @@ pub static HARMLESS_NAMES: Words = LazyLock::new(|| {
          multiset optional pair priority_queue queue set stack string string_view tuple \
          unordered_map unordered_set vector mt19937 mt19937_64 size_t ptrdiff_t int8_t int16_t \
          int32_t int64_t uint8_t uint16_t uint32_t uint64_t __int128_t __uint128_t numeric_limits \
-         max min acos acosl atan sqrt INT_MAX INT_MIN LLONG_MAX LLONG_MIN LONG_MAX M_PI NULL",
+         max min acos acosl atan sqrt INT_MAX INT_MIN LLONG_MAX LLONG_MIN LONG_MAX M_PI NULL \
+         aligned __m128i __m256i",
     )
 });
 
