@@ -48,6 +48,23 @@ pub fn refusals(unit: &Unit, judge: &OnlineJudge) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bundle::c::scan::Line;
+    use crate::bundle::c::unit::{SourceFile, UnitLine};
+
+    #[test]
+    fn a_header_is_refused_only_if_it_is_certain_to_be_missing() {
+        let judge: OnlineJudge = toml::from_str("title = 'Club'\nheaders = ['gmp.h']").unwrap();
+        let mut unit = Unit::default();
+        unit.files.push(SourceFile { path: "a.cpp".into(), name: String::new(), copies: 1 });
+        let includes =
+            [("gmp.h", None), ("boost/a.hpp", Some(1)), ("boost/b.hpp", None), ("map", None)];
+        for (index, (name, branch)) in includes.into_iter().enumerate() {
+            let line = Line::new(&format!("#include <{name}>"), index + 1);
+            unit.lines.push(UnitLine { line, file: 0, branch, opens_guard: false });
+        }
+        let [refusal] = &refusals(&unit, &judge)[..] else { panic!("expected one refusal") };
+        assert!(refusal.starts_with("a.cpp:3: Club does not have <boost/b.hpp>;"), "{refusal}");
+    }
 
     #[test]
     fn only_the_headers_of_known_libraries_are_foreign() {

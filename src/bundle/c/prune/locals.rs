@@ -169,21 +169,25 @@ impl<'a> LocalFinder<'_, 'a> {
     fn skip_type(&self, start: usize) -> Option<usize> {
         let code = self.code;
         let mut position = start;
-        let mut is_certain = false;
         let mut is_built_in = false;
         while SPECIFIERS.contains(code.text(position))
             || BUILT_IN_TYPES.contains(code.text(position))
         {
             is_built_in |= BUILT_IN_TYPES.contains(code.text(position));
-            is_certain = true;
             position += 1;
         }
-        while !is_built_in {
+        if is_built_in {
+            return Some(self.skip_pointers(position));
+        }
+        // Unless the name is certain to be a type, a `*` or `&` after it may be an operator.
+        let has_specifier = position > start;
+        let mut is_certain;
+        loop {
             if !code.is_name(position) || self.macros.contains(code.text(position)) {
                 return None;
             }
-            is_certain |=
-                self.types.contains(code.text(position)) || code.text(position) == "vector";
+            let name = code.text(position);
+            is_certain = has_specifier || self.types.contains(name) || name == "vector";
             position += 1;
             if code.text(position) == "<" {
                 let end = code.skip_template_arguments(position)?;
@@ -198,8 +202,6 @@ impl<'a> LocalFinder<'_, 'a> {
             if code.text(position) != "::" {
                 break;
             }
-            // A member of a class may be a value.
-            is_certain = position > start && SPECIFIERS.contains(code.text(start));
             position += 1;
         }
         Some(if is_certain { self.skip_pointers(position) } else { position })
