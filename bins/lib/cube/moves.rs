@@ -118,13 +118,13 @@ pub fn simplify(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
     let mut kept: Vec<Move> = Vec::new();
     for turn in moves {
         let face = turn.face();
-        let same_axis = |&at: &usize| kept[at].face() % 3 == face % 3;
+        let same_axis = |&index: &usize| kept[index].face() % 3 == face % 3;
         let mut commuting = (0..kept.len()).rev().take_while(same_axis);
-        match commuting.find(|&at| kept[at].face() == face) {
+        match commuting.find(|&index| kept[index].face() == face) {
             None => kept.push(turn),
-            Some(at) => match (kept[at].quarters() + turn.quarters()) % 4 {
-                0 => drop(kept.remove(at)),
-                quarters => kept[at] = Move::new(face, quarters),
+            Some(index) => match (kept[index].quarters() + turn.quarters()) % 4 {
+                0 => drop(kept.remove(index)),
+                quarters => kept[index] = Move::new(face, quarters),
             },
         }
     }

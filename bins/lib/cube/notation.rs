@@ -51,10 +51,13 @@ fn read_facelets(symbols: &[char]) -> Result<Puzzle, String> {
     if (0..6).any(|face| centres[..face].contains(&centres[face])) {
         return Err("two centres have one colour; list the faces as U R F D L B".into());
     }
-    let colour = |(at, symbol): (usize, &char)| match centres.iter().position(|c| c == symbol) {
+    let colour = |(index, symbol): (usize, &char)| match centres
+        .iter()
+        .position(|centre| centre == symbol)
+    {
         Some(face) => Ok(face as Face),
         None => {
-            Err(format!("facelet {} is {symbol:?}, which no centre is; use six colours", at + 1))
+            Err(format!("facelet {} is {symbol:?}, which no centre is; use six colours", index + 1))
         }
     };
     let colours: Result<Vec<Face>, String> = symbols.iter().enumerate().map(colour).collect();

@@ -108,7 +108,7 @@ impl Cube {
         let total = |slots: Range<usize>| slots.map(|slot| self.orientation(slot)).sum::<u8>();
         let inversions = |slot: usize| {
             let earlier = slot & 16..slot;
-            earlier.filter(|&at| self.piece(at) > self.piece(slot)).count()
+            earlier.filter(|&other| self.piece(other) > self.piece(slot)).count()
         };
         if total(CORNERS) % 3 != 0 {
             Some("a twisted corner")

@@ -72,10 +72,8 @@ impl Classes {
     /// `image(value, symmetry)` gives the action on `0..count`. It is called 16 times a class.
     pub fn new(count: usize, image: impl Fn(usize, usize) -> usize) -> Self {
         let all = &Symmetry::all()[..16];
-        let undoes =
-            |a: &Symmetry, b: &Symmetry| (0..6).all(|f| b.faces[a.faces[f] as usize] == f as Face);
-        let inverse = |a| all.iter().take_while(|b| !undoes(a, b)).count();
-        let inverses: Vec<usize> = all.iter().map(inverse).collect();
+        let inverses: Vec<usize> =
+            all.iter().map(|symmetry| index_of_inverse(symmetry, all)).collect();
         let mut representatives = Vec::new();
         let mut members = vec![(0, 0); count];
         for value in 0..count {
@@ -89,4 +87,13 @@ impl Classes {
         }
         Self { representatives, members }
     }
+}
+
+/// The index among `all` of the symmetry that undoes `symmetry`.
+fn index_of_inverse(symmetry: &Symmetry, all: &[Symmetry]) -> usize {
+    all.iter().take_while(|other| !undoes(other, symmetry)).count()
+}
+
+fn undoes(second: &Symmetry, first: &Symmetry) -> bool {
+    (0..6).all(|face| second.faces[first.faces[face] as usize] == face as Face)
 }

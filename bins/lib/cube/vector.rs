@@ -94,7 +94,7 @@ impl Lanes for Cube {
     fn bits<const SHIFT: i32>(self) -> usize {
         // The product gathers the low bits of eight bytes into the top byte.
         let gather = |word: usize| {
-            let bytes = u64::from_le_bytes(std::array::from_fn(|at| self.0[8 * word + at]));
+            let bytes = u64::from_le_bytes(std::array::from_fn(|index| self.0[8 * word + index]));
             let low_bits = bytes >> (7 - SHIFT) & 0x0101_0101_0101_0101;
             (low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * word)) as usize
         };
@@ -104,7 +104,11 @@ impl Lanes for Cube {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use std::arch::x86_64::*;
+    use std::arch::x86_64::{
+        __m256i, _mm256_add_epi8, _mm256_and_si256, _mm256_min_epu8, _mm256_movemask_epi8,
+        _mm256_set1_epi8, _mm256_set_m128i, _mm256_shuffle_epi8, _mm256_slli_epi16,
+        _mm256_sub_epi8, _mm_set1_epi8,
+    };
     use std::mem::transmute;
 
     use super::{Cube, Job, Lanes};

@@ -10,6 +10,16 @@ pub enum Square {
     Wall(Option<u8>),
 }
 
+impl Square {
+    fn symbol(&self) -> char {
+        match *self {
+            Self::Empty => '.',
+            Self::Wall(None) => '#',
+            Self::Wall(Some(number)) => char::from(b'0' + number),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Board {
     pub rows: usize,
@@ -22,6 +32,10 @@ impl Board {
     /// A board without walls.
     pub fn empty(rows: usize, columns: usize) -> Self {
         Self { rows, columns, squares: vec![Square::Empty; rows * columns] }
+    }
+
+    pub fn is_empty_at(&self, place: usize) -> bool {
+        self.squares[place] == Square::Empty
     }
 
     /// The places that share a side with `place`.
@@ -38,14 +52,11 @@ impl Board {
 
     /// The board as text: `*` is a lamp, `.` a lit cell, `#` or a digit a wall.
     pub fn draw(&self, lamps: &[usize]) -> String {
+        let mut symbols: Vec<char> = self.squares.iter().map(Square::symbol).collect();
+        for &place in lamps {
+            symbols[place] = '*';
+        }
         let mut text = String::new();
-        let symbol = |square: &Square| match *square {
-            Square::Empty => '.',
-            Square::Wall(None) => '#',
-            Square::Wall(Some(number)) => char::from(b'0' + number),
-        };
-        let mut symbols: Vec<char> = self.squares.iter().map(symbol).collect();
-        lamps.iter().for_each(|&place| symbols[place] = '*');
         for row in symbols.chunks(self.columns) {
             text.extend(row);
             text.push('\n');
@@ -53,17 +64,19 @@ impl Board {
         text
     }
 
-    /// Whether lamps at these places obey every rule. Traces each ray, and so shares nothing with
-    /// the solver's model; takes time linear in the board for a valid lighting.
+    /// Whether lamps at these places obey every rule.
+    ///
+    /// It traces each ray of light, so that it shares nothing with the solver's model. For a valid
+    /// lighting, it takes time linear in the size of the board.
     pub fn is_solved_by(&self, lamps: &[usize]) -> bool {
         let mut is_lamp = vec![false; self.squares.len()];
         for &place in lamps {
-            if self.squares[place] != Square::Empty || std::mem::replace(&mut is_lamp[place], true)
-            {
+            if !self.is_empty_at(place) || is_lamp[place] {
                 return false;
             }
+            is_lamp[place] = true;
         }
-        let mut lit = is_lamp.clone();
+        let mut is_lit = is_lamp.clone();
         for &lamp in lamps {
             let (row, column) = (lamp / self.columns, lamp % self.columns);
             let width = self.columns as isize;
@@ -74,17 +87,18 @@ impl Board {
                 (1, self.columns - 1 - column),
             ];
             for (step, length) in rays {
-                let ray = (1..=length as isize).map(|far| lamp.wrapping_add_signed(step * far));
-                for place in ray.take_while(|&place| self.squares[place] == Square::Empty) {
+                let ray =
+                    (1..=length as isize).map(|distance| lamp.wrapping_add_signed(step * distance));
+                for place in ray.take_while(|&place| self.is_empty_at(place)) {
                     if is_lamp[place] {
                         return false;
                     }
-                    lit[place] = true;
+                    is_lit[place] = true;
                 }
             }
         }
-        (0..lit.len()).all(|place| match self.squares[place] {
-            Square::Empty => lit[place],
+        (0..is_lit.len()).all(|place| match self.squares[place] {
+            Square::Empty => is_lit[place],
             Square::Wall(None) => true,
             Square::Wall(Some(number)) => {
                 self.beside(place).filter(|&side| is_lamp[side]).count() == usize::from(number)

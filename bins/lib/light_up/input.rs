@@ -17,7 +17,8 @@ impl<R: Read> Reader<R> {
         Self { lines, offset: 0 }
     }
 
-    /// The next board; none at `0 0` or the end of input. Flushes `output` before it waits.
+    /// The next board. There is none at `0 0` or at the end of input. `output` is flushed before any
+    /// wait for input, so that a user at a terminal sees each answer.
     pub fn board(&mut self, output: &mut impl Write) -> Result<Option<Board>, Failure> {
         if !self.find_word(output)? {
             return Ok(None);
@@ -44,7 +45,7 @@ impl<R: Read> Reader<R> {
         Ok(Some(board))
     }
 
-    /// Moves to the start of the next word; false at the end of input.
+    /// Moves to the start of the next word, and returns whether there is one.
     fn find_word(&mut self, output: &mut impl Write) -> Result<bool, Failure> {
         loop {
             let rest = &self.lines.line()[self.offset..];
@@ -62,6 +63,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// Reads a number within `range`. An error calls it by `name`.
     fn number(
         &mut self,
         name: &str,

@@ -17,8 +17,10 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T: Copy + Default> Lists<T> {
-    /// `count` lists, filled from pairs of a list's index and an item, by counting sort.
+    /// Makes `count` lists from pairs of a list's index and an item. This is a counting sort, so it
+    /// takes linear time and keeps the order of each list's items.
     pub fn grouped(count: usize, pairs: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+        // The counts are stored two places late. Summing and then filling each move them by one.
         let mut starts = vec![0; count + 2];
         pairs.clone().for_each(|(list, _)| starts[list + 2] += 1);
         for list in 2..starts.len() {
@@ -33,6 +35,7 @@ impl<T: Copy + Default> Lists<T> {
         Self { starts, items }
     }
 
+    /// How many lists there are.
     pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
@@ -41,11 +44,13 @@ impl<T: Copy + Default> Lists<T> {
         &mut self.items
     }
 
+    /// Adds a list at the end.
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.items.extend(list);
         self.starts.push(self.items.len() as u32);
     }
 
+    /// Keeps only the first `count` lists.
     pub fn truncate(&mut self, count: usize) {
         self.starts.truncate(count + 1);
         self.items.truncate(self.starts[count] as usize);

@@ -1,21 +1,32 @@
 //! Light Up: the fewest lamps that light a board, with proof.
 //!
-//! `model` states the rules as variables and `state` draws their consequences. `solver` splits what
-//! is left into independent parts, and tries on each, in order of cost:
+//! The rules are stated as true-or-false variables, and their direct consequences are drawn. What is
+//! left falls into independent parts. Each part gets the cheapest method that settles it, and the
+//! table lists the methods in that order.
 //!
-//! 1. `small`, a search on bit sets, which settles contest boards and the crumbs of large ones;
-//! 2. `probe`, deduction by trial, which all but solves published puzzles;
-//! 3. `learn`, conflict-driven search for a first solution or a proof that there is none;
-//! 4. `tree`, branch and cut over a linear `relaxation`, for open boards.
+//! | File | Its job |
+//! |---|---|
+//! | `board.rs`, `input.rs` | The board as the puzzle states it, and its reader. |
+//! | `model.rs`, `state.rs` | The variables, and a partial assignment of them. |
+//! | `part.rs`, `solver.rs` | Split the board into parts, and choose the methods for each. |
+//! | `small.rs` | A search on bit sets, for contest boards and the small parts of large ones. |
+//! | `probe.rs` | Deduction by trial, which nearly solves published puzzles. |
+//! | `learn.rs` | Conflict-driven search, for a first solution or a proof that there is none. |
+//! | `tree.rs`, `branching.rs` | Branch and cut, for open boards. |
+//! | `relaxation.rs`, `cliques.rs`, `lp/` | The linear program and the cuts that give it its bounds. |
+//! | `outcome.rs`, `deadline.rs` | What a method returns, and when it has to stop. |
+//! | `lists.rs` | Many short lists in one allocation. |
 
 pub mod board;
 mod branching;
 mod cliques;
+mod deadline;
 pub mod input;
 mod learn;
 mod lists;
 mod lp;
 mod model;
+mod outcome;
 mod part;
 mod probe;
 mod relaxation;
@@ -26,23 +37,14 @@ mod state;
 mod tests;
 mod tree;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-// The modules share this vocabulary.
-use crate::rng::Rng;
 use board::Board;
-use branching::{Choice, Gains};
-use lp::proof::Proof;
-use lp::simplex::{Simplex, Status, PERTURBATION};
-use lp::{zero_half, Row};
-use model::{Model, Var};
-use part::Part;
-use relaxation::{is_fraction, Relaxation};
-use solver::Solver;
-use state::{Cause, Conflict, Fact, State};
-
-/// More lamps than any board holds: the minimum of a board that has no solution.
-const UNSOLVABLE: usize = 1 << 24;
+use deadline::Deadline;
+use model::{Model, Variable};
+use outcome::{Outcome, UNSOLVABLE};
+use solver::{Methods, Probing, Solver};
+use state::State;
 
 /// What is proven about a board. Lamps are given by their places.
 #[derive(Debug, PartialEq, Eq)]
@@ -59,8 +61,7 @@ pub enum Answer {
 /// Solves `board`, giving up soon after `time_limit`. The problem is NP-hard, so without a limit a
 /// large open board can take any time.
 pub fn solve(board: &Board, time_limit: Option<Duration>) -> Answer {
-    let deadline = Deadline(time_limit.and_then(|limit| Instant::now().checked_add(limit)));
-    solve_with(board, Methods::ALL, deadline)
+    solve_with(board, Methods::ALL, Deadline::after(time_limit))
 }
 
 fn solve_with(board: &Board, methods: Methods, deadline: Deadline) -> Answer {
@@ -68,9 +69,9 @@ fn solve_with(board: &Board, methods: Methods, deadline: Deadline) -> Answer {
     let Some(state) = State::new(&model) else {
         return Answer::NoSolution;
     };
-    let cells: Vec<Var> = (0..model.places.len()).collect();
+    let cells: Vec<Variable> = (0..model.places.len()).collect();
     let Outcome { lower, lamps } =
-        Solver::new(state, methods, deadline).minimize(&cells, UNSOLVABLE, true);
+        Solver::new(state, methods, deadline).minimize(&cells, UNSOLVABLE, Probing::Due);
     let best: Option<Vec<usize>> =
         lamps.map(|lamps| lamps.iter().map(|&cell| model.places[cell]).collect());
     assert!(best.iter().all(|lamps| board.is_solved_by(lamps)), "the lamps found break a rule");
@@ -78,54 +79,5 @@ fn solve_with(board: &Board, methods: Methods, deadline: Deadline) -> Answer {
         Some(lamps) if lamps.len() == lower => Answer::Minimum(lamps),
         None if lower > cells.len() => Answer::NoSolution,
         _ => Answer::Unfinished { lower, best },
-    }
-}
-
-/// The methods that go before branch and cut. Each only saves time; tests switch them off in turn.
-#[derive(Clone, Copy, Debug)]
-struct Methods {
-    /// How many nodes the search on bit sets may visit in one part.
-    small_nodes: usize,
-    probing: bool,
-    learning: bool,
-}
-
-impl Methods {
-    const ALL: Self = Self { small_nodes: 2000, probing: true, learning: true };
-}
-
-#[derive(Clone, Copy)]
-struct Deadline(Option<Instant>);
-
-impl Deadline {
-    fn passed(self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
-/// What a search has established about some cells.
-struct Outcome {
-    /// No solution has fewer lamps.
-    lower: usize,
-    /// The best solution found below the search's cutoff.
-    lamps: Option<Vec<Var>>,
-}
-
-impl Outcome {
-    fn optimal(lamps: Vec<Var>) -> Self {
-        Self { lower: lamps.len(), lamps: Some(lamps) }
-    }
-
-    fn at_least(lower: usize) -> Self {
-        Self { lower, lamps: None }
-    }
-
-    /// Includes an independent part.
-    fn add(&mut self, part: Self) {
-        self.lower += part.lower;
-        match (&mut self.lamps, part.lamps) {
-            (Some(lamps), Some(more)) => lamps.extend(more),
-            _ => self.lamps = None,
-        }
     }
 }

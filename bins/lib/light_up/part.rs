@@ -1,77 +1,113 @@
 //! Splits what is undecided into parts that no rule connects, so that their minima simply add up.
 
-use super::*;
+use super::model::{index_in, Variable};
+use super::state::State;
 
 /// A piece of the board, as it was when it was split off.
 #[derive(Default)]
 pub struct Part {
     /// The free cells, in order.
-    pub cells: Vec<Var>,
-    /// Their segments, in order: free, or used but still without a lamp.
-    pub segs: Vec<Var>,
+    pub cells: Vec<Variable>,
+    /// Their segments, in order. Each is free, or is used but has no lamp yet.
+    pub segments: Vec<Variable>,
     /// The clues beside the free cells.
     pub clues: Vec<usize>,
 }
 
 impl Part {
-    pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
-        self.cells.iter().chain(&self.segs).copied()
+    /// The cells and then the segments, in order.
+    pub fn variables(&self) -> impl Iterator<Item = Variable> + '_ {
+        self.cells.iter().chain(&self.segments).copied()
     }
 
     /// The index of one of the part's cells in `cells`.
-    pub fn index(&self, cell: Var) -> usize {
-        self.cells.partition_point(|&other| other < cell)
+    pub fn index_of(&self, cell: Variable) -> usize {
+        index_in(&self.cells, cell)
     }
 
     /// The cells that have got a lamp since the split.
-    pub fn lamps(&self, state: &State) -> Vec<Var> {
-        state.having(Some(true), &self.cells).collect()
+    pub fn lamps(&self, state: &State) -> Vec<Variable> {
+        state.with_value(Some(true), &self.cells).collect()
     }
 }
 
-/// The connected parts of the free ones among `cells`, smallest first, in about linear time.
-/// `seen` has a flag for each variable, all false before and after.
-pub fn split(state: &State, cells: &[Var], seen: &mut [bool]) -> Vec<Part> {
-    let model = state.model;
-    let (mut parts, mut stack) = (Vec::new(), Vec::new());
-    for start in state.having(None, cells) {
-        if std::mem::replace(&mut seen[start], true) {
-            continue;
+/// The parts that the free ones among `cells` fall into, smallest first. The time is linear, apart
+/// from sorting.
+///
+/// `seen` has a flag for each variable. All of them are false before and after.
+pub fn split(state: &State, cells: &[Variable], seen: &mut [bool]) -> Vec<Part> {
+    let mut search = PartSearch { state, seen, stack: Vec::new() };
+    let mut parts = Vec::new();
+    for cell in state.with_value(None, cells) {
+        if !search.seen[cell] {
+            parts.push(search.part_around(cell));
         }
+    }
+    for variable in parts.iter().flat_map(Part::variables) {
+        seen[variable] = false;
+    }
+    parts.sort_by_key(|part| part.cells.len());
+    parts
+}
+
+/// A depth-first search along the rules that are still open.
+struct PartSearch<'a, 'b> {
+    state: &'a State<'b>,
+    seen: &'a mut [bool],
+    stack: Vec<Variable>,
+}
+
+impl PartSearch<'_, '_> {
+    fn part_around(&mut self, cell: Variable) -> Part {
         let mut part = Part::default();
-        stack.push(start);
-        while let Some(var) = stack.pop() {
-            let mut visit = |next: Var| {
-                if !std::mem::replace(&mut seen[next], true) {
-                    stack.push(next);
-                }
-            };
-            if model.is_cell(var) {
-                part.cells.push(var);
-                model.segs_of[var].into_iter().for_each(&mut visit);
-                for &clue in &model.clues_of[var] {
-                    part.clues.push(clue);
-                    state.having(None, &model.clue_cells[clue]).for_each(&mut visit);
-                }
-                continue;
-            }
-            part.segs.push(var);
-            for &cell in &model.cells_of[var] {
-                let crossing = model.crossing(var, cell);
-                if state.is_free(cell) {
-                    visit(cell);
-                } else if state.is_free(var) && state.is_free(crossing) {
-                    visit(crossing);
-                }
+        self.reach(cell);
+        while let Some(variable) = self.stack.pop() {
+            if self.state.model.is_cell(variable) {
+                self.add_cell(variable, &mut part);
+            } else {
+                self.add_segment(variable, &mut part);
             }
         }
         part.cells.sort_unstable();
-        part.segs.sort_unstable();
+        part.segments.sort_unstable();
         part.clues.sort_unstable();
         part.clues.dedup();
-        parts.push(part);
+        part
     }
-    parts.iter().flat_map(Part::vars).for_each(|var| seen[var] = false);
-    parts.sort_by_key(|part| part.cells.len());
-    parts
+
+    fn reach(&mut self, variable: Variable) {
+        if !self.seen[variable] {
+            self.seen[variable] = true;
+            self.stack.push(variable);
+        }
+    }
+
+    /// A cell is linked to its segments, and to the free cells of its clues.
+    fn add_cell(&mut self, cell: Variable, part: &mut Part) {
+        let state = self.state;
+        part.cells.push(cell);
+        for segment in state.model.segments_of[cell] {
+            self.reach(segment);
+        }
+        for &clue in &state.model.clues_of[cell] {
+            part.clues.push(clue);
+            for neighbour in state.with_value(None, &state.model.clue_cells[clue]) {
+                self.reach(neighbour);
+            }
+        }
+    }
+
+    /// A segment is linked to its free cells, and to any segment with which it shares a dark cell.
+    fn add_segment(&mut self, segment: Variable, part: &mut Part) {
+        let state = self.state;
+        part.segments.push(segment);
+        for &cell in &state.model.cells_of[segment] {
+            let crossing = state.model.crossing(segment, cell);
+            if state.is_free(cell) {
+                self.reach(cell);
+            } else if state.is_free(segment) && state.is_free(crossing) {
+                self.reach(crossing);
+            }
+        }
+    }
 }

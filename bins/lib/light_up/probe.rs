@@ -1,63 +1,75 @@
 //! Deduction by trial: a value that leads straight to a conflict is ruled out.
 //!
 //! This is how people solve published puzzles, and it finishes most of them. A pass costs one
-//! propagation for each free variable.
+//! propagation for each value of each free variable.
 
-use super::*;
+use super::deadline::Deadline;
+use super::part::Part;
+use super::state::{Fact, State};
 
-/// A lamp among more rivals than this is dear to try, and hardly ever fails.
-const MAX_REACH: usize = 16;
+/// A lamp with more rivals than this is slow to try, and hardly ever fails.
+const MAX_RIVALS: usize = 16;
 
-/// Tries the part's variables until nothing more follows. False if the part has no solution.
+/// Tries the part's variables until nothing more follows, and leaves what it finds in the state.
+/// Returns false if the part has no solution.
 pub fn by_conflict(state: &mut State, part: &Part, deadline: Deadline) -> bool {
-    let model = state.model;
     loop {
         let start = state.mark();
-        for var in part.vars() {
-            let in_the_open = model.is_cell(var) && model.clues_of[var].is_empty();
+        for variable in part.variables() {
             for value in [true, false] {
-                if !state.is_free(var) || in_the_open && (!value || state.reach(var) > MAX_REACH) {
+                if !is_worth_trying(state, (variable, value)) {
                     continue;
                 }
                 let mark = state.mark();
-                let holds = state.assume((var, value));
+                let is_possible = state.assume((variable, value));
                 state.undo(mark);
-                if !holds && !state.assume((var, !value)) {
+                if !is_possible && !state.assume((variable, !value)) {
                     return false;
                 }
             }
         }
-        if state.mark() == start || deadline.passed() {
+        if state.mark() == start || deadline.has_passed() {
             return true;
         }
     }
 }
 
-/// A lower bound on the part's lamps: each used segment of one direction needs its own.
+/// Away from the clues, the only trial of a cell that is likely to fail is a lamp with few rivals.
+fn is_worth_trying(state: &State, (variable, value): Fact) -> bool {
+    if !state.is_free(variable) {
+        return false;
+    }
+    !state.model.is_cell_without_clue(variable)
+        || (value && state.rival_count(variable) <= MAX_RIVALS)
+}
+
+/// A lower bound on the part's lamps. The used segments of one direction each need their own.
 pub fn count_bound(state: &State, part: &Part) -> usize {
-    let [rows, columns] = by_axis(state, state.having(Some(true), &part.segs));
+    let [rows, columns] = used_segments_by_direction(state, part);
     rows.max(columns)
 }
 
-/// Marks a segment as used where leaving it unused, and so using all that cross it, would lift
-/// `count_bound` to `cutoff`. False if that leaves no solution with fewer than `cutoff` lamps.
+/// Marks a segment as used if leaving it unused, and so using all that cross it, would lift
+/// `count_bound` to `cutoff`. Returns false if no solution then has fewer than `cutoff` lamps.
+///
 /// This settles boards with hardly any walls, where the linear relaxation is at its weakest.
 pub fn by_count(state: &mut State, part: &Part, cutoff: usize) -> bool {
-    let model = state.model;
-    let used = by_axis(state, state.having(Some(true), &part.segs));
+    let used = used_segments_by_direction(state, part);
     let mut needed = Vec::new();
-    for seg in state.having(None, &part.segs) {
-        let crossings = model.cells_of[seg].iter().map(|&cell| model.crossing(seg, cell));
-        let more = crossings.filter(|&crossing| state.is_free(crossing)).count();
-        if used[1 - model.axis(seg)] + more >= cutoff {
-            needed.push((seg, true));
+    for segment in state.with_value(None, &part.segments) {
+        let used_across = used[1 - state.model.direction(segment)];
+        if used_across + state.free_crossings(segment).count() >= cutoff {
+            needed.push((segment, true));
         }
     }
-    needed.into_iter().all(|fact| state.assume(fact)) && count_bound(state, part) < cutoff
+    state.assume_all(needed) && count_bound(state, part) < cutoff
 }
 
-fn by_axis(state: &State, segs: impl Iterator<Item = Var>) -> [usize; 2] {
+/// How many of the part's row segments are used, and how many of its column segments.
+fn used_segments_by_direction(state: &State, part: &Part) -> [usize; 2] {
     let mut counts = [0; 2];
-    segs.for_each(|seg| counts[state.model.axis(seg)] += 1);
+    for segment in state.with_value(Some(true), &part.segments) {
+        counts[state.model.direction(segment)] += 1;
+    }
     counts
 }

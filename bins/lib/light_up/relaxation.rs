@@ -4,110 +4,150 @@
 //! lamp, which both segments count, is what makes the bound tight: on open boards it comes within a
 //! few lamps of the minimum, and cuts close much of the rest.
 
-use super::*;
+use super::cliques;
+use super::deadline::Deadline;
+use super::lp::proof::Proof;
+use super::lp::simplex::{Simplex, Status, PERTURBATION};
+use super::lp::{self, zero_half, Row, Term};
+use super::model::{index_in, Variable, ROW};
+use super::part::Part;
+use super::state::State;
+use crate::rng::Rng;
 
-/// Whether a value of the program is clearly not a whole number.
-pub fn is_fraction(value: &f64) -> bool {
-    (1e-4..1.0 - 1e-4).contains(&(value - f64::from(*value as i32)))
-}
+/// One solve takes at most this many pivots for each variable and row. Should the simplex method ever
+/// cycle, the search then goes on with the bound that it has reached.
+const MAX_PIVOTS_PER_VARIABLE: usize = 20;
 
 pub struct Relaxation {
     /// The model's variable behind each of the program's, in order: cells, then segments.
-    pub vars: Vec<Var>,
+    pub variables: Vec<Variable>,
     pub simplex: Simplex,
     /// How many rows state rules. The rest are cuts.
-    rules: usize,
+    rule_count: usize,
 }
 
 impl Relaxation {
     /// The program for the part's lamp count. All the part's cells must be free.
     pub fn new(state: &State, part: &Part) -> Self {
         let model = state.model;
-        let vars: Vec<Var> = part.vars().filter(|&var| state.is_free(var)).collect();
-        let term = |var, factor| (vars.partition_point(|&other| other < var), factor);
-        let lamps_in =
-            |cells| state.having(None, cells).map(|cell| term(cell, 1)).collect::<Vec<_>>();
-        let exactly = |terms, number| Row { terms, lower: number, upper: number };
+        let variables: Vec<Variable> =
+            part.variables().filter(|&variable| state.is_free(variable)).collect();
         let mut rows = Vec::new();
-        for &seg in &part.segs {
-            let mut terms = lamps_in(&model.cells_of[seg]);
-            terms.extend(state.is_free(seg).then(|| term(seg, -1)));
-            rows.push(exactly(terms, i32::from(!state.is_free(seg))));
+
+        // A segment holds one lamp if it is used, and otherwise none.
+        for &segment in &part.segments {
+            let mut terms = free_terms(state, &variables, &model.cells_of[segment], 1);
+            terms.extend(free_terms(state, &variables, &[segment], -1));
+            rows.push(Row::exactly(terms, i32::from(!state.is_free(segment))));
         }
-        for row in state.having(None, &part.segs).filter(|&seg| model.axis(seg) == 0) {
+        // Each cell that is still dark gets lit.
+        for row in state
+            .with_value(None, &part.segments)
+            .filter(|&segment| model.direction(segment) == ROW)
+        {
             for &cell in &model.cells_of[row] {
                 let column = model.crossing(row, cell);
                 if state.is_free(column) {
-                    let mut terms = vec![term(row, 1), term(column, 1)];
-                    terms.extend(state.is_free(cell).then(|| term(cell, -1)));
+                    let mut terms = free_terms(state, &variables, &[row, column], 1);
+                    terms.extend(free_terms(state, &variables, &[cell], -1));
                     rows.push(Row::at_least(terms, 1));
                 }
             }
         }
+        // Each clue gets the lamps that it lacks.
         for &clue in &part.clues {
-            rows.push(exactly(lamps_in(&model.clue_cells[clue]), state.missing(clue) as i32));
+            let terms = free_terms(state, &variables, &model.clue_cells[clue], 1);
+            rows.push(Row::exactly(terms, state.missing_lamps(clue) as i32));
         }
-        let costs = vars.iter().map(|&var| i32::from(model.is_cell(var))).collect();
-        Self { vars, rules: rows.len(), simplex: Simplex::new(costs, rows) }
+
+        let costs = variables.iter().map(|&variable| i32::from(model.is_cell(variable))).collect();
+        Self { variables, rule_count: rows.len(), simplex: Simplex::new(costs, rows) }
     }
 
-    fn follow(&mut self, state: &State) {
-        for (bounds, &var) in self.simplex.bounds.iter_mut().zip(&self.vars) {
-            *bounds = state.value(var).map_or([0.0, 1.0], |value| [f64::from(u8::from(value)); 2]);
+    /// Fixes the variables that have a value in `state`, and frees the others.
+    fn copy_bounds_from(&mut self, state: &State) {
+        for (bounds, &variable) in self.simplex.bounds.iter_mut().zip(&self.variables) {
+            *bounds = match state.value(variable) {
+                Some(value) => [f64::from(u8::from(value)); 2],
+                None => [0.0, 1.0],
+            };
         }
     }
 
-    /// The objective past which the bound, less its perturbation, is likely to reach `cutoff`.
-    fn limit(cutoff: usize) -> f64 {
-        (cutoff - 1) as f64 * (1.0 + 3.0 * PERTURBATION) + 0.001
-    }
-
-    /// Solves the program within `state`. None if no solution there has under `cutoff` lamps.
+    /// Solves the program within `state`, and returns the proof of its bound. There is none if no
+    /// solution there has fewer than `cutoff` lamps.
     pub fn solve(&mut self, state: &State, cutoff: usize, deadline: Deadline) -> Option<Proof> {
-        self.follow(state);
-        let mut limit = Self::limit(cutoff);
-        // Should the method ever cycle, the search goes on with the bound reached.
-        let last_pivot = self.simplex.pivots + 20 * self.simplex.bounds.len();
+        self.copy_bounds_from(state);
+        let mut limit = objective_limit(cutoff);
+        let last_pivot = self.simplex.pivots + MAX_PIVOTS_PER_VARIABLE * self.simplex.bounds.len();
         loop {
             let status = self.simplex.advance(limit);
             if status == Status::Unfinished
                 && self.simplex.pivots < last_pivot
-                && !deadline.passed()
+                && !deadline.has_passed()
             {
                 continue;
             }
-            let proof = Proof::new(&self.simplex, status).filter(|proof| proof.lower() < cutoff)?;
+            let proof = proof_below(cutoff, &self.simplex, status)?;
             if status != Status::AboveLimit {
                 return Some(proof);
             }
+            // The exact bound has fallen short of the estimate, so the method goes on to the optimum.
             limit = f64::MAX;
         }
     }
 
-    /// The objective within `state` after a few pivots, which are taken back. None only with proof
-    /// that no solution there has under `cutoff` lamps.
+    /// The objective within `state` after a few `pivots`, which are then taken back. There is none
+    /// only if it is proven that no solution there has fewer than `cutoff` lamps.
     pub fn estimate(&mut self, state: &State, cutoff: usize, pivots: usize) -> Option<f64> {
-        self.follow(state);
-        self.simplex.preview(Self::limit(cutoff), pivots, |simplex, status| {
+        self.copy_bounds_from(state);
+        self.simplex.preview(objective_limit(cutoff), pivots, |simplex, status| {
             if matches!(status, Status::Infeasible | Status::AboveLimit) {
-                Proof::new(simplex, status).filter(|proof| proof.lower() < cutoff)?;
+                proof_below(cutoff, simplex, status)?;
             }
             Some(simplex.objective())
         })
     }
 
-    /// Swaps the cuts that no longer bind for some that the present solution violates, if any.
+    /// Drops the cuts that no longer bind, and adds some that the present solution violates. Returns
+    /// whether it has found any.
     pub fn add_cuts(&mut self, state: &mut State, rng: &mut Rng) -> bool {
-        let (most, values) = (20 + self.rules / 10, self.simplex.values());
-        let mut cuts = zero_half::separate(&self.simplex, 3 * most, rng);
-        cuts.extend(cliques::separate(state, &self.vars, &values));
-        let cuts = lp::deepest(cuts, &values, most);
-        let found = !cuts.is_empty();
-        self.simplex.change_rows(self.rules, cuts);
-        found
+        let max_cuts = 20 + self.rule_count / 10;
+        let values = self.simplex.values();
+        let mut cuts = zero_half::separate(&self.simplex, 3 * max_cuts, rng);
+        cuts.extend(cliques::separate(state, &self.variables, &values));
+        let cuts = lp::deepest_cuts(cuts, &values, max_cuts);
+        let has_found_any = !cuts.is_empty();
+        self.simplex.change_rows(self.rule_count, cuts);
+        has_found_any
     }
 
+    /// Drops the cuts that no longer bind.
     pub fn drop_loose_cuts(&mut self) {
-        self.simplex.change_rows(self.rules, Vec::new());
+        self.simplex.change_rows(self.rule_count, Vec::new());
     }
+}
+
+/// A term with `coefficient` for each free one of `members`, in a program over `variables`.
+fn free_terms(
+    state: &State,
+    variables: &[Variable],
+    members: &[Variable],
+    coefficient: i32,
+) -> Vec<Term> {
+    state
+        .with_value(None, members)
+        .map(|member| (index_in(variables, member), coefficient))
+        .collect()
+}
+
+/// The objective past which the exact bound is likely to reach `cutoff`. It allows for the
+/// perturbation of the costs.
+fn objective_limit(cutoff: usize) -> f64 {
+    (cutoff - 1) as f64 * (1.0 + 3.0 * PERTURBATION) + 0.001
+}
+
+/// The proof of the bound where `simplex` has stopped, unless it rules out all below `cutoff`.
+fn proof_below(cutoff: usize, simplex: &Simplex, status: Status) -> Option<Proof> {
+    Proof::new(simplex, status).filter(|proof| proof.lower() < cutoff)
 }

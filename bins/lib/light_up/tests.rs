@@ -1,7 +1,9 @@
 //! The methods against brute force and against each other.
 
 use super::board::{Board, Square};
-use super::{solve, solve_with, Answer, Deadline, Methods};
+use super::deadline::Deadline;
+use super::solver::Methods;
+use super::{solve, solve_with, Answer};
 use crate::rng::Rng;
 
 /// Branch and cut alone, then with each other method in turn, then as shipped.
@@ -110,7 +112,7 @@ fn every_method_agrees_with_brute_force() {
             brute_force(&board, &mut Vec::new(), cells.map(|place| 1 << place).sum(), u64::MAX);
         unsolvable += usize::from(expected.is_none());
         for methods in MIXES {
-            let answer = solve_with(&board, methods, Deadline(None));
+            let answer = solve_with(&board, methods, Deadline::after(None));
             assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
         }
     }
@@ -125,7 +127,8 @@ fn the_methods_agree_on_larger_boards_however_they_are_turned() {
         for (step, methods) in MIXES.into_iter().enumerate() {
             board = moved(&board, step != 2);
             let small_nodes = methods.small_nodes.min(100_000);
-            let answer = solve_with(&board, Methods { small_nodes, ..methods }, Deadline(None));
+            let answer =
+                solve_with(&board, Methods { small_nodes, ..methods }, Deadline::after(None));
             assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
         }
     }

@@ -1,66 +1,92 @@
 //! Branch and cut: the minimum of a large part, proven by its linear relaxation.
 //!
-//! The search is depth first, and rounds the relaxation to solutions on
-//! the way. Some parts yield to a few branches and others only to many cuts, so the two take turns
-//! with growing budgets. Nodes are dropped only on an exact certificate, and
-//! solutions are accepted only from the rules' own propagation.
+//! The search is depth first, and on the way it rounds the relaxation's values to solutions. Some
+//! parts yield to a few branches and others only to many cuts, so cutting and searching take turns,
+//! with growing budgets of pivots. The time is exponential at worst.
+//!
+//! A node is dropped only on an exact proof, and a solution is accepted only from the propagation of
+//! the rules. So rounding errors cannot change the result.
 
-use super::*;
+use super::branching::{Choice, Gains};
+use super::learn;
+use super::lp::is_fraction;
+use super::lp::proof::Proof;
+use super::model::Variable;
+use super::outcome::Outcome;
+use super::part::Part;
+use super::relaxation::Relaxation;
+use super::solver::{Probing, Solver};
 
-/// Parts up to this size are first searched without cuts.
-const UNCUT_CELLS: usize = 250;
-/// A turn at searching may take a multiple of the pivots before it, and this many more.
-const LEAST_PIVOTS: usize = 1000;
-/// Cuts have usually stalled once three rounds together lift the bound by less than this.
-const STALL: f64 = 0.03;
-/// How many rounds of cuts go to one `polish`, and how many nodes to one `round`.
-const POLISH_EVERY: usize = 6;
-/// Turn 0 has no cuts, and the last one searches to the end.
+/// Turn 0 searches without cuts. Only parts with at most this many cells have it.
+const MAX_UNCUT_CELLS: usize = 250;
+/// This turn searches to the end.
 const LAST_TURN: usize = 2;
-const ROUND_EVERY: usize = 4;
+/// A turn at searching may take a multiple of the pivots before it, and this many more.
+const EXTRA_PIVOTS: usize = 1000;
+const CUT_ROUNDS_PER_POLISH: usize = 6;
+const NODES_PER_ROUNDING: usize = 4;
+/// The relaxation agrees with a lamp if it gives that cell more than this.
+const AGREEMENT: f64 = 0.6;
 
 struct Node {
     /// The state's mark at the parent.
     mark: usize,
     /// No solution here has fewer lamps.
     lower: usize,
-    /// The branch that leads here: the program's variable, its value, and the parent's value for
-    /// that variable and for the objective.
-    branch: Option<(usize, bool, f64, f64)>,
+    /// The branch that leads here. The root has none.
+    branch: Option<Branch>,
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    /// The index of one of the relaxation's variables.
+    index: usize,
+    value: bool,
+    /// The value of that variable in the parent's relaxation.
+    parent_fraction: f64,
+    parent_objective: f64,
+}
+
+/// What a turn at cutting has achieved.
+struct RootBound {
+    lower: usize,
+    /// Whether further cuts are unlikely to lift it.
+    has_stalled: bool,
 }
 
 struct Tree<'a, 'b> {
     solver: &'a mut Solver<'b>,
     part: &'a Part,
-    lp: Relaxation,
+    relaxation: Relaxation,
     gains: Gains,
     /// The state's mark at the root.
-    root: usize,
-    best: Option<Vec<Var>>,
+    root_mark: usize,
+    best: Option<Vec<Variable>>,
     /// Only solutions with fewer lamps are wanted.
     cutoff: usize,
-    /// The open nodes, last first.
-    stack: Vec<Node>,
-    nodes: usize,
+    /// The nodes that are still to be visited, last first.
+    open_nodes: Vec<Node>,
+    nodes_visited: usize,
 }
 
-/// Seeks the part's minimum below `cutoff`. All the part's cells must be free.
+/// Seeks the part's minimum below `cutoff`. All the part's cells must be free. The state is left as
+/// it was.
 pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
-    let lp = Relaxation::new(&solver.state, part);
-    let root = solver.state.mark();
+    let relaxation = Relaxation::new(&solver.state, part);
+    let root_mark = solver.state.mark();
     let mut tree = Tree {
         solver,
         part,
-        gains: Gains::new(&lp),
-        lp,
-        root,
+        gains: Gains::new(&relaxation),
+        relaxation,
+        root_mark,
         best: None,
         cutoff,
-        stack: Vec::new(),
-        nodes: 0,
+        open_nodes: Vec::new(),
+        nodes_visited: 0,
     };
     let lower = tree.take_turns();
-    tree.solver.state.undo(root);
+    tree.solver.state.undo(root_mark);
     Outcome { lower, lamps: tree.best }
 }
 
@@ -71,157 +97,207 @@ impl Tree<'_, '_> {
         8 * self.part.clues.len() > self.part.cells.len()
     }
 
-    /// Cuts and searches in turn. Returns the bound proven, which is the cutoff if all went well.
+    /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if the search ends.
     fn take_turns(&mut self) -> usize {
-        let (mut proven, mut turn) = (0, usize::from(self.part.cells.len() > UNCUT_CELLS));
-        while let Some((lower, stalled)) = self.cut_root(turn) {
-            let (basis, pivots) = (self.lp.simplex.basis(), self.lp.simplex.pivots);
-            self.stack.push(Node { mark: self.root, lower: lower.max(proven), branch: None });
-            let (hasty, growth) = (self.solver.hasty, if self.favours_cuts() { 2 } else { 5 });
-            self.gains.by_trial = !hasty && (stalled || turn > 1);
-            self.search(if turn == LAST_TURN {
-                usize::MAX
-            } else {
-                growth * pivots + LEAST_PIVOTS
-            });
+        let mut proven = 0;
+        let mut turn = if self.part.cells.len() > MAX_UNCUT_CELLS { 1 } else { 0 };
+        while let Some(root) = self.cut_root(turn) {
+            let root_basis = self.relaxation.simplex.basis();
+            let lower = root.lower.max(proven);
+            self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None });
+            self.gains.by_trial = !self.solver.is_hasty && (root.has_stalled || turn > 1);
+            self.search(turn);
 
-            proven = self.stack.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
-            if proven == self.cutoff || hasty || self.solver.deadline.passed() {
+            proven = self.open_nodes.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
+            if proven == self.cutoff || self.solver.is_hasty || self.solver.deadline.has_passed() {
                 return proven;
             }
-            self.solver.state.undo(self.root);
-            self.lp.simplex.set_basis(&basis);
+            self.solver.state.undo(self.root_mark);
+            self.relaxation.simplex.set_basis(&root_basis);
             turn += 1;
         }
         self.cutoff
     }
 
-    /// Solves the root and, after turn 0, adds cuts until the pivots so far have multiplied. Returns the
-    /// bound, unless it reaches the cutoff, and whether the cuts have stalled.
-    fn cut_root(&mut self, turn: usize) -> Option<(usize, bool)> {
+    /// Solves the root. After turn 0, it adds cuts until they stall or the pivots so far have
+    /// multiplied. There is no bound to return if it has reached the cutoff.
+    fn cut_root(&mut self, turn: usize) -> Option<RootBound> {
         let growth = if self.favours_cuts() { 4 } else { 2 };
-        let (patience, least_gain) =
-            if self.favours_cuts() && turn == LAST_TURN { (20, 0.09) } else { (3, STALL) };
-        let (mut history, mut last_pivot) = (Vec::new(), None);
         let deadline = self.solver.deadline;
+        let mut objectives = Vec::new();
+        let mut last_pivot = None;
         loop {
-            let lower = self.lp.solve(&self.solver.state, self.cutoff, deadline)?.lower();
-            let simplex = &self.lp.simplex;
-            let (values, objective, pivots) =
-                (simplex.values(), simplex.objective(), simplex.pivots);
-            self.round(&values)?;
-            if (history.len() + 1) % POLISH_EVERY == 0 && lower < self.cutoff {
+            let lower = self.relaxation.solve(&self.solver.state, self.cutoff, deadline)?.lower();
+            let values = self.relaxation.simplex.values();
+            objectives.push(self.relaxation.simplex.objective());
+            if !self.round(&values) {
+                return None;
+            }
+            if objectives.len() % CUT_ROUNDS_PER_POLISH == 0 && lower < self.cutoff {
                 self.polish(&values);
             }
-            (lower < self.cutoff).then_some(())?;
-            if turn == 0 || deadline.passed() {
-                return Some((lower, false));
+            if lower >= self.cutoff {
+                return None;
             }
-            let stalled = history
-                .iter()
-                .rev()
-                .nth(patience - 1)
-                .is_some_and(|old| objective - old < least_gain);
-            history.push(objective);
-            if stalled || pivots > *last_pivot.get_or_insert(growth * pivots) {
-                self.lp.drop_loose_cuts();
-                return Some((lower, stalled));
+            if turn == 0 || deadline.has_passed() {
+                return Some(RootBound { lower, has_stalled: false });
             }
-            if !self.lp.add_cuts(&mut self.solver.state, &mut self.solver.rng) {
-                return Some((lower, true));
+
+            let has_stalled = self.have_cuts_stalled(&objectives, turn);
+            let pivots = self.relaxation.simplex.pivots;
+            if has_stalled || pivots > *last_pivot.get_or_insert(growth * pivots) {
+                self.relaxation.drop_loose_cuts();
+                return Some(RootBound { lower, has_stalled });
+            }
+            if !self.relaxation.add_cuts(&mut self.solver.state, &mut self.solver.rng) {
+                return Some(RootBound { lower, has_stalled: true });
             }
         }
     }
 
-    /// Keeps what the best solution and `values` agree on, and searches the rest briefly. That rest
-    /// tends to fall into small parts, whose improvements add up.
+    /// Whether the latest rounds of cuts, which have led to these `objectives`, have gained too little.
+    fn have_cuts_stalled(&self, objectives: &[f64], turn: usize) -> bool {
+        let is_patient = self.favours_cuts() && turn == LAST_TURN;
+        let (rounds, least_gain) = if is_patient { (20, 0.09) } else { (3, 0.03) };
+        let last = objectives.len() - 1;
+        last >= rounds && objectives[last] - objectives[last - rounds] < least_gain
+    }
+
+    /// Keeps the lamps that the best solution and `values` agree on, and searches the rest briefly.
+    /// That rest tends to fall into small parts, whose improvements add up.
     fn polish(&mut self, values: &[f64]) {
-        let Some(best) = self.best.as_ref().filter(|_| !self.solver.hasty) else {
+        let Some(best) = &self.best else {
             return;
         };
-        let (state, mark) = (&mut self.solver.state, self.root);
-        let agreed = best.iter().filter(|&&cell| values[self.part.index(cell)] > 0.6);
-        let agreed: Vec<Var> = agreed.copied().collect();
-        if 3 * agreed.len() >= best.len()
-            && agreed.into_iter().all(|cell| state.assume((cell, true)))
-        {
-            self.solver.hasty = true;
-            if let Some(lamps) = self.solver.minimize(&self.part.cells, self.cutoff, false).lamps {
-                self.cutoff = lamps.len();
-                self.best = Some(lamps);
+        let mut agreed = Vec::new();
+        for &cell in best {
+            if values[self.part.index_of(cell)] > AGREEMENT {
+                agreed.push((cell, true));
             }
-            self.solver.hasty = false;
         }
-        self.solver.state.undo(mark);
+        if self.solver.is_hasty || 3 * agreed.len() < best.len() {
+            return;
+        }
+        if self.solver.state.assume_all(agreed) {
+            self.solver.is_hasty = true;
+            let outcome = self.solver.minimize(&self.part.cells, self.cutoff, Probing::Done);
+            self.solver.is_hasty = false;
+            self.keep_if_best(outcome.lamps);
+        }
+        self.solver.state.undo(self.root_mark);
     }
 
-    fn search(&mut self, last_pivot: usize) {
-        while self.lp.simplex.pivots < last_pivot && !self.solver.deadline.passed() {
-            let Some(node) = self.stack.pop() else {
+    /// Visits open nodes until none is left, or the turn's pivots or the time have run out.
+    fn search(&mut self, turn: usize) {
+        let growth = if self.favours_cuts() { 2 } else { 5 };
+        let last_pivot = match turn {
+            LAST_TURN => usize::MAX,
+            _ => growth * self.relaxation.simplex.pivots + EXTRA_PIVOTS,
+        };
+        while self.relaxation.simplex.pivots < last_pivot && !self.solver.deadline.has_passed() {
+            let Some(node) = self.open_nodes.pop() else {
                 return;
             };
             self.solver.state.undo(node.mark);
             if node.lower < self.cutoff {
-                self.nodes += 1;
+                self.nodes_visited += 1;
                 self.visit(node);
             }
         }
     }
 
-    /// Enters and bounds a node, and opens its children unless that closes it.
-    fn visit(&mut self, mut node: Node) -> Option<()> {
-        if let Some((index, value, ..)) = node.branch {
-            self.solver.state.assume((self.lp.vars[index], value)).then_some(())?;
+    /// Enters a node and bounds it. Unless that closes the node, its two children are opened.
+    fn visit(&mut self, mut node: Node) {
+        if let Some(Branch { index, value, .. }) = node.branch {
+            if !self.solver.state.assume((self.relaxation.variables[index], value)) {
+                return;
+            }
         }
         let deadline = self.solver.deadline;
-        loop {
-            let state = &mut self.solver.state;
-            let proof = self.lp.solve(state, self.cutoff, deadline)?;
+        while let Some(proof) = self.relaxation.solve(&self.solver.state, self.cutoff, deadline) {
             node.lower = node.lower.max(proof.lower());
-            let (values, objective) = (self.lp.simplex.values(), self.lp.simplex.objective());
-            if let Some((index, value, from, before)) = node.branch.take() {
-                self.gains.record(index, value, from, objective - before);
+            let values = self.relaxation.simplex.values();
+            let objective = self.relaxation.simplex.objective();
+            if let Some(Branch { index, value, parent_fraction, parent_objective }) =
+                node.branch.take()
+            {
+                self.gains.record(index, value, parent_fraction, objective - parent_objective);
             }
-            let vars = self.lp.vars.iter().enumerate();
-            let free = vars.filter(|&(_, &var)| state.is_free(var));
-            let forced =
-                free.filter_map(|(index, &var)| Some((var, proof.forced(index, self.cutoff)?)));
-            let forced: Vec<Fact> = forced.collect();
-            forced.into_iter().all(|fact| state.assume(fact)).then_some(())?;
+            if !self.fix_by_reduced_costs(&proof) {
+                return;
+            }
+            let should_round = self.nodes_visited % NODES_PER_ROUNDING == 0
+                || !values.iter().any(|&value| is_fraction(value));
+            if (should_round && !self.round(&values)) || node.lower >= self.cutoff {
+                return;
+            }
 
-            if self.nodes % ROUND_EVERY == 0 || !values.iter().any(is_fraction) {
-                self.round(&values)?;
-            }
-            (node.lower < self.cutoff).then_some(())?;
             let state = &mut self.solver.state;
-            match self.gains.choose(&mut self.lp, state, &values, self.cutoff, deadline) {
-                None => return self.round(&values),
-                Some(Choice::Forced(fact)) => state.assume(fact).then_some(())?,
-                Some(Choice::Branch(index, first)) => {
-                    for value in [!first, first] {
-                        let branch = Some((index, value, values[index], objective));
-                        self.stack.push(Node { mark: state.mark(), lower: node.lower, branch });
+            match self.gains.choose(&mut self.relaxation, state, &values, self.cutoff, deadline) {
+                Some(Choice::Forced(fact)) => {
+                    if !state.assume(fact) {
+                        return;
                     }
-                    return Some(());
+                }
+                Some(Choice::Branch { index, first_value }) => {
+                    for value in [!first_value, first_value] {
+                        let parent_fraction = values[index];
+                        let branch = Some(Branch {
+                            index,
+                            value,
+                            parent_fraction,
+                            parent_objective: objective,
+                        });
+                        self.open_nodes.push(Node {
+                            mark: state.mark(),
+                            lower: node.lower,
+                            branch,
+                        });
+                    }
+                    return;
+                }
+                None => {
+                    self.round(&values);
+                    return;
                 }
             }
         }
     }
 
-    /// Completes the node to a solution that follows `values` where it can, and keeps it if it is
-    /// the best so far. None if the node has no solution.
-    fn round(&mut self, values: &[f64]) -> Option<()> {
-        let (state, cells) = (&mut self.solver.state, &self.part.cells);
-        let mut order: Vec<(u32, Var)> =
-            cells.iter().zip(values).map(|(&cell, value)| ((value * 1e3) as u32, cell)).collect();
-        order.retain(|&(_, cell)| state.is_free(cell));
-        order.sort_by_key(|&(value, _)| value);
-        let wishes: Vec<Var> = order.into_iter().map(|(_, cell)| cell).collect();
-        let outcome = learn::any_solution(state, self.part, &wishes, self.solver.deadline);
-        if let Some(lamps) = outcome.lamps.filter(|lamps| lamps.len() < self.cutoff) {
+    /// Assumes the values that `proof` forces on every better solution. Returns false on a conflict.
+    fn fix_by_reduced_costs(&mut self, proof: &Proof) -> bool {
+        let mut forced = Vec::new();
+        for (index, &variable) in self.relaxation.variables.iter().enumerate() {
+            if self.solver.state.is_free(variable) {
+                forced
+                    .extend(proof.forced_value(index, self.cutoff).map(|value| (variable, value)));
+            }
+        }
+        self.solver.state.assume_all(forced)
+    }
+
+    /// Completes the node to a solution that follows `values` where it can, and keeps that if it is
+    /// the best so far. Returns false if the node has no solution.
+    fn round(&mut self, values: &[f64]) -> bool {
+        let state = &mut self.solver.state;
+        // Whole thousandths let values that differ only by rounding errors keep the board's order.
+        let mut ranked = Vec::with_capacity(self.part.cells.len());
+        for (&cell, value) in self.part.cells.iter().zip(values) {
+            if state.is_free(cell) {
+                ranked.push(((value * 1e3) as u32, cell));
+            }
+        }
+        ranked.sort_by_key(|&(thousandths, _)| thousandths);
+        let preferences: Vec<Variable> = ranked.into_iter().map(|(_, cell)| cell).collect();
+        let outcome = learn::any_solution(state, self.part, &preferences, self.solver.deadline);
+        self.keep_if_best(outcome.lamps);
+        outcome.lower < self.cutoff
+    }
+
+    fn keep_if_best(&mut self, solution: Option<Vec<Variable>>) {
+        if let Some(lamps) = solution.filter(|lamps| lamps.len() < self.cutoff) {
             self.cutoff = lamps.len();
             self.best = Some(lamps);
         }
-        (outcome.lower < self.cutoff).then_some(())
     }
 }

@@ -102,9 +102,10 @@ impl Solver {
             }
             beam = next;
         }
-        let finished = beam.iter().map(|it| (it, self.last_layer.finish(&it.places.inverse())));
+        let finished =
+            beam.iter().map(|partial| (partial, self.last_layer.finish(&partial.places.inverse())));
         let (best, last_layer) = finished
-            .min_by_key(|(it, [oll, pll])| it.length + oll.moves.len() + pll.moves.len())
+            .min_by_key(|(partial, [oll, pll])| partial.length + oll.moves.len() + pll.moves.len())
             .expect("every pair has an insertion");
         Solution {
             cross: crosses[best.cross].clone(),

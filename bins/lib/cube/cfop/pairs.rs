@@ -85,7 +85,8 @@ impl Pairs {
             }
         }
         let right_handed = TRIGGERS.map(Algorithm::written);
-        let both_hands = right_handed.iter().flat_map(|it| [it.clone(), it.mirrored()]);
+        let both_hands =
+            right_handed.iter().flat_map(|algorithm| [algorithm.clone(), algorithm.mirrored()]);
         let triggers: Vec<Algorithm> = both_hands.flat_map(adjusted).collect();
         for last in &triggers {
             let slot = open_slots(&last.effect).trailing_zeros() as usize;
@@ -110,7 +111,8 @@ impl Pairs {
                 let effect = first.effect * rest.effect;
                 let pattern = Pattern::of(&effect, slot);
                 let length = first.moves.len() + rest.moves.len();
-                let beaten = self.tidiest(pattern).is_some_and(|it| it.moves.len() <= length);
+                let beaten =
+                    self.tidiest(pattern).is_some_and(|tidiest| tidiest.moves.len() <= length);
                 if !beaten && open_slots(&effect) == pattern.slots_involved() {
                     self.add(&first.then(&rest), slot);
                 }
@@ -126,10 +128,11 @@ impl Pairs {
     fn add(&mut self, algorithm: &Algorithm, slot: usize) {
         let uses = open_slots(&algorithm.effect);
         let known = &mut self.insertions[Pattern::of(&algorithm.effect, slot).index()];
-        let at = known.partition_point(|it| it.algorithm.moves.len() <= algorithm.moves.len());
-        if known[..at].iter().all(|it| it.algorithm.effect != algorithm.effect) {
+        let place =
+            known.partition_point(|other| other.algorithm.moves.len() <= algorithm.moves.len());
+        if known[..place].iter().all(|other| other.algorithm.effect != algorithm.effect) {
             let algorithm = algorithm.clone();
-            known.insert(at, Insertion { algorithm, uses });
+            known.insert(place, Insertion { algorithm, uses });
         }
     }
 
@@ -137,11 +140,11 @@ impl Pairs {
     /// is always one if the cross is solved and the pattern's own slot is open.
     pub fn ways(&self, pattern: Pattern, open: u8) -> impl Iterator<Item = &Algorithm> {
         let known = self.insertions[pattern.index()].iter();
-        let usable = known.filter(move |it| it.uses & !open == 0);
+        let usable = known.filter(move |insertion| insertion.uses & !open == 0);
         let mut shortest = None;
-        usable
-            .map(|it| &it.algorithm)
-            .take_while(move |it| it.moves.len() <= *shortest.get_or_insert(it.moves.len()) + SLACK)
+        usable.map(|insertion| &insertion.algorithm).take_while(move |algorithm| {
+            algorithm.moves.len() <= *shortest.get_or_insert(algorithm.moves.len()) + SLACK
+        })
     }
 
     /// The usual number of the case, unless a piece is trapped in another slot.

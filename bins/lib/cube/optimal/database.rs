@@ -179,7 +179,9 @@ impl<const NIBBLES: usize> Space for Patterns<'_, NIBBLES> {
             ways.iter().fold(column, |column, images| {
                 images.get(column as usize >> flip_bits).map_or(column, |nibbles| {
                     let flips = column as usize % (1 << flip_bits);
-                    (0..NIBBLES).fold(0, |image, at| image ^ nibbles[at][flips >> (4 * at) & 15])
+                    (0..NIBBLES).fold(0, |image, nibble| {
+                        image ^ nibbles[nibble][flips >> (4 * nibble) & 15]
+                    })
                 })
             })
         }

@@ -90,7 +90,7 @@ impl Progress {
         if self.solution.is_some() {
             self.openings = Vec::new();
         }
-        self.openings.sort_unstable_by_key(|it| !it.weight);
+        self.openings.sort_unstable_by_key(|opening| !opening.weight);
         self.length += 1;
         self.nodes = lock(&counts).iter().sum();
         self.nodes
@@ -100,7 +100,8 @@ impl Progress {
     /// other, only the first in dictionary order is needed.
     fn lengthen_openings(&mut self) {
         let others = Symmetry::all()[1..].iter();
-        let symmetries: Vec<_> = others.filter(|it| it.apply(&self.cube) == self.cube).collect();
+        let symmetries: Vec<_> =
+            others.filter(|symmetry| symmetry.apply(&self.cube) == self.cube).collect();
         let longer = |&short: &Opening| short.followers().map(move |turn| short.then(turn));
         self.openings = self.openings.iter().flat_map(longer).collect();
         for symmetry in symmetries {
@@ -142,8 +143,8 @@ impl Solver {
         let mut searches: Vec<Progress> = cubes.iter().copied().map(Progress::new).collect();
         for first in 0..searches.len() {
             while searches[first].solution.is_none() {
-                let waiting = searches[first..].iter().filter(|it| it.solution.is_none());
-                self.upgrade(waiting.map(|it| it.nodes * GROWTH).sum())?;
+                let waiting = searches[first..].iter().filter(|search| search.solution.is_none());
+                self.upgrade(waiting.map(|search| search.nodes * GROWTH).sum())?;
                 let (database, length) = (&self.database, searches[first].length);
                 if length > database.base + 5 {
                     answers.flush()?;
@@ -151,7 +152,8 @@ impl Solver {
                     continue;
                 }
                 let spent = Mutex::new(&mut self.spent);
-                let due = |it: &&mut Progress| it.solution.is_none() && it.length == length;
+                let due =
+                    |search: &&mut Progress| search.solution.is_none() && search.length == length;
                 let due = searches[first..].iter_mut().filter(due);
                 parallel::for_each(threads, due, |search| {
                     let nodes = search.deepen(database, 1);
@@ -166,7 +168,7 @@ impl Solver {
     /// Builds the largest database that the search so far and the `expected` nodes pay for.
     fn upgrade(&mut self, expected: u64) -> Result<(), Failure> {
         let budget = self.spent + expected;
-        let paid = self.upgrades.partition_point(|it| it.1 <= budget);
+        let paid = self.upgrades.partition_point(|&(_, price)| price <= budget);
         if let Some(&(plan, _)) = self.upgrades[..paid].last() {
             self.database.memory = Default::default();
             self.database = Database::new(plan, None, self.settings.threads)?;

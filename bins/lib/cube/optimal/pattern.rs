@@ -84,7 +84,7 @@ impl Indexer {
             columns: shape.columns(),
             classes: Classes::new(0, |_, _| 0),
             ternary: std::array::from_fn(|bits| {
-                (0..7).rfold(0, |sum, at| 3 * sum + (bits as u16 >> at & 1))
+                (0..7).rfold(0, |sum, bit| 3 * sum + (bits as u16 >> bit & 1))
             }),
             layer_numbers,
             twists: Vec::new(),

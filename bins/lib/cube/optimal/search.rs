@@ -255,8 +255,8 @@ impl<'a> Iteration<'a> {
                 usize::from((bound <= child.left) & (own_side != 0x111 * u32::from(child.left)));
         }
         let mut kept = 0;
-        for at in 0..children.len() {
-            let child = children[at];
+        for position in 0..children.len() {
+            let child = children[position];
             children[kept] = child;
             kept += child.index;
         }
@@ -275,10 +275,10 @@ fn expand<V: Lanes>(node: Node, views: &Views) -> (Parent, MoveSet) {
         }
     }
     let side = usize::from(turns[1].0.count_ones() < turns[0].0.count_ones());
-    let [a, b, c] = node.bounds[side];
+    let [first, second, third] = node.bounds[side];
     let mut axes = [0; 3];
-    axes[usize::from(b <= a) + usize::from(b < c)] = 1;
-    axes[usize::from(c <= a) + usize::from(c <= b)] = 2;
+    axes[usize::from(second <= first) + usize::from(second < third)] = 1;
+    axes[usize::from(third <= first) + usize::from(third <= second)] = 2;
     let mut seen = [[node.sides[side]; 3], [node.sides[1 - side]; 3]];
     for cubes in &mut seen {
         for (cube, [back, forth]) in cubes.iter_mut().zip(&views.rotations).skip(1) {

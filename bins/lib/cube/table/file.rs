@@ -67,7 +67,7 @@ fn checksum((number, piece): (usize, &[u8])) -> u64 {
 
 fn save(path: &Path, name: &str, table: &[u8]) -> io::Result<()> {
     let sums = table.chunks(PIECE).enumerate().map(checksum);
-    let sum = sums.fold(checksum((0, name.as_bytes())), |a, b| a ^ b);
+    let sum = sums.fold(checksum((0, name.as_bytes())), |total, sum| total ^ sum);
     let mut file = File::create(path)?;
     file.write_all(table)?;
     file.write_all(&sum.to_le_bytes())

@@ -97,10 +97,10 @@ pub fn matching(word: u64, code: u8) -> u64 {
 
 fn columns_with(row: &[u8], code: u8) -> Vec<u32> {
     let mut columns = Vec::new();
-    for (at, word) in words(row).enumerate() {
+    for (word_index, word) in words(row).enumerate() {
         let mut found = matching(word, code);
         while found != 0 {
-            columns.push(32 * at as u32 + found.trailing_zeros() / 2);
+            columns.push(32 * word_index as u32 + found.trailing_zeros() / 2);
             found &= found - 1;
         }
     }
@@ -143,7 +143,8 @@ impl<S: Space> Step<'_, S> {
                         found += is_new as usize;
                     }
                     if let Some(list) = list {
-                        list.extend(changes.iter().filter(|it| it.1 == 1).map(|it| it.0 as u32));
+                        let new = changes.iter().filter(|&&(_, is_new)| is_new == 1);
+                        list.extend(new.map(|&(column, _)| column as u32));
                     }
                 }
             }

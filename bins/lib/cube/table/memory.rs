@@ -54,7 +54,7 @@ impl DerefMut for Memory {
 
 /// Eight bytes as a word, in the same order on every machine.
 pub fn word(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|at| bytes[at]))
+    u64::from_le_bytes(std::array::from_fn(|index| bytes[index]))
 }
 
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {

@@ -59,7 +59,7 @@ impl Distances {
 
     /// Moves the horizon out to `horizon`, unless the table is a stored one.
     pub fn extend(&mut self, space: &impl Space, horizon: u8, threads: usize) {
-        while let Some(filling) = self.filling.as_mut().filter(|it| it.depth < horizon) {
+        while let Some(filling) = self.filling.as_mut().filter(|filling| filling.depth < horizon) {
             advance(filling, space, &mut self.memory, threads);
             self.far += 1;
             self.steps = steps(self.far);

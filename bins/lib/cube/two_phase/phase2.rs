@@ -39,9 +39,10 @@ impl Ranks {
             ranks.by_half[first][0] = rank - rank % 24;
             ranks.by_half[last][1] = rank % 24;
             ranks.all.push(next);
-            if let Some(pivot) = (0..7).rfind(|&at| next[at] < next[at + 1]) {
+            if let Some(pivot) = (0..7).rfind(|&slot| next[slot] < next[slot + 1]) {
                 next[pivot + 1..].reverse();
-                let larger = pivot + 1 + next[pivot + 1..].partition_point(|&it| it < next[pivot]);
+                let larger =
+                    pivot + 1 + next[pivot + 1..].partition_point(|&piece| piece < next[pivot]);
                 next.swap(pivot, larger);
             }
         }
@@ -63,9 +64,9 @@ impl Ranks {
         }
         let mut images = Vec::with_capacity(count);
         for run in self.all[..count].chunks(24) {
-            let half = |old: &Permutation, at: usize| {
-                let share = |at: usize| shares[at][old[at] as usize & 7];
-                share(at) | share(at + 1) | share(at + 2) | share(at + 3)
+            let half = |old: &Permutation, slot: usize| {
+                let share = |slot: usize| shares[slot][old[slot] as usize & 7];
+                share(slot) | share(slot + 1) | share(slot + 2) | share(slot + 3)
             };
             let first = half(&run[0], 0);
             images.extend(run.iter().map(|old| {
@@ -92,8 +93,9 @@ fn halves(permutation: Permutation) -> [usize; 2] {
 
 /// The three permutations of a position that keeps the slice. The slice's is padded in front.
 fn parts(cube: &Cube) -> [Permutation; 3] {
-    let eight = |start: usize| std::array::from_fn(|at| cube.0[start + at] & 7);
-    let slice = std::array::from_fn(|at| if at < 4 { at as u8 } else { cube.0[4 + at] & 3 | 4 });
+    let eight = |start: usize| std::array::from_fn(|slot| cube.0[start + slot] & 7);
+    let slice =
+        std::array::from_fn(|slot| if slot < 4 { slot as u8 } else { cube.0[4 + slot] & 3 | 4 });
     [eight(16), eight(0), slice]
 }
 

@@ -66,10 +66,12 @@ impl Search {
         let mut views: Vec<View> = Vec::new();
         for (axis, inverted) in (0..6).map(|view| (view / 2, view % 2 == 1)) {
             let cube = Symmetry::view(axis).apply(&if inverted { cube.inverse() } else { *cube });
-            let images: Vec<Cube> = upright.iter().map(|it| it.apply(&cube)).collect();
+            let images: Vec<Cube> = upright.iter().map(|symmetry| symmetry.apply(&cube)).collect();
             if !views.iter().any(|view| images.contains(&view.cube)) {
                 let mut first_moves = MoveSet::ALL;
-                for (symmetry, _) in upright.iter().zip(images).skip(1).filter(|it| it.1 == cube) {
+                for (symmetry, _) in
+                    upright.iter().zip(images).skip(1).filter(|&(_, image)| image == cube)
+                {
                     let redundant = MoveSet::ALL.filter(|&turn| symmetry.apply_to(turn) < turn);
                     redundant.for_each(|turn| first_moves.0 &= !(1 << turn.0));
                 }
@@ -278,20 +280,26 @@ impl Walk<'_> {
             [0, 1, 2].map(|part| &phase.turned[part][state[part] as usize]);
         let child = |turn: usize| [corners[turn], edges[turn], slices[turn]];
         let mut promising = MoveSet(0);
-        for (at, turn) in TURNS.iter().enumerate() {
-            promising.0 |=
-                (u32::from(phase.small_bound(child(at)) < left) & allowed.0 >> turn.0) << at;
+        for (turn_index, turn) in TURNS.iter().enumerate() {
+            promising.0 |= (u32::from(phase.small_bound(child(turn_index)) < left)
+                & allowed.0 >> turn.0)
+                << turn_index;
         }
         let mut indices = [0; 10];
-        for at in promising.map(Move::index) {
-            indices[at] = phase.index(child(at));
-            prefetch(table, indices[at] / 4);
+        for turn_index in promising.map(Move::index) {
+            indices[turn_index] = phase.index(child(turn_index));
+            prefetch(table, indices[turn_index] / 4);
         }
-        for at in promising.map(Move::index) {
-            let distance = around[entry(table, indices[at]) as usize];
+        for turn_index in promising.map(Move::index) {
+            let distance = around[entry(table, indices[turn_index]) as usize];
             if distance < left {
-                self.path.push(TURNS[at]);
-                if self.phase2(child(at), distance, left - 1, MoveSet::after(TURNS[at])) {
+                self.path.push(TURNS[turn_index]);
+                if self.phase2(
+                    child(turn_index),
+                    distance,
+                    left - 1,
+                    MoveSet::after(TURNS[turn_index]),
+                ) {
                     return true;
                 }
                 self.path.pop();

@@ -5,23 +5,26 @@
 //! fixed point, and that sum is taken in integers. Poor multipliers give a weak bound, never a wrong
 //! one. It costs one pass over the rows.
 
-use super::*;
+use super::simplex::{Simplex, Status};
 
 /// One, in fixed point. Multipliers fit 64 bits and rows 32, so no sum comes near 128.
 const ONE: i128 = 1 << 32;
 
+/// A lower bound on the objective. Its numbers are in fixed point.
 pub struct Proof {
     bound: i128,
-    /// Each variable's reduced cost.
-    reduced: Vec<i128>,
+    /// Each variable's reduced cost, which is its entry in `c - y A`.
+    reduced_costs: Vec<i128>,
 }
 
 impl Proof {
-    /// The bound at the point where `simplex` stopped with `status`; none if no point is feasible.
+    /// The bound where `simplex` has stopped with `status`. There is none if it is proven that no
+    /// point meets the rows.
     pub fn new(simplex: &Simplex, status: Status) -> Option<Self> {
         if status == Status::Infeasible {
+            // If all costs are zero and the bound is still positive, there is no feasible point.
             for sign in [1.0, -1.0] {
-                let ray = simplex.ray().iter().map(|&(row, factor)| (row, sign * factor));
+                let ray = simplex.ray().iter().map(|&(row, multiplier)| (row, sign * multiplier));
                 if Self::combine(simplex, 0, ray).bound > 0 {
                     return None;
                 }
@@ -30,27 +33,33 @@ impl Proof {
         Some(Self::combine(simplex, ONE, simplex.duals().iter().copied().enumerate()))
     }
 
+    /// The bound from these multipliers of rows, with the costs multiplied by `cost_scale`.
     fn combine(
         simplex: &Simplex,
         cost_scale: i128,
         multipliers: impl Iterator<Item = (usize, f64)>,
     ) -> Self {
-        let mut reduced: Vec<i128> =
+        let mut reduced_costs: Vec<i128> =
             simplex.costs.iter().map(|&cost| i128::from(cost) * cost_scale).collect();
         let mut bound = 0;
-        for (row, dual) in multipliers {
-            let (row, dual) = (&simplex.rows[row], i128::from((dual * ONE as f64) as i64));
-            if dual != 0 {
-                bound += dual * i128::from(if dual > 0 { row.lower } else { row.upper });
-                for &(var, factor) in &row.terms {
-                    reduced[var] -= dual * i128::from(factor);
+        for (row, multiplier) in multipliers {
+            let row = &simplex.rows[row];
+            let multiplier = i128::from((multiplier * ONE as f64) as i64);
+            if multiplier != 0 {
+                bound +=
+                    multiplier * i128::from(if multiplier > 0 { row.lower } else { row.upper });
+                for &(variable, coefficient) in &row.terms {
+                    reduced_costs[variable] -= multiplier * i128::from(coefficient);
                 }
             }
         }
-        for (&cost, bounds) in reduced.iter().zip(&simplex.bounds) {
-            bound += if bounds[usize::from(cost < 0)] == 0.0 { 0 } else { cost };
+        for (&cost, &[lower, upper]) in reduced_costs.iter().zip(&simplex.bounds) {
+            let cheapest_value = if cost < 0 { upper } else { lower };
+            if cheapest_value != 0.0 {
+                bound += cost;
+            }
         }
-        Self { bound, reduced }
+        Self { bound, reduced_costs }
     }
 
     /// No integer solution costs less.
@@ -58,9 +67,15 @@ impl Proof {
         usize::try_from((self.bound.max(0) + ONE - 1) / ONE).unwrap_or(usize::MAX)
     }
 
-    /// The value that a variable, so far unfixed, has in every solution that costs under `cutoff`.
-    pub fn forced(&self, var: usize, cutoff: usize) -> Option<bool> {
-        let cost = self.reduced[var];
-        (self.bound + cost.abs() > (cutoff as i128 - 1) * ONE).then_some(cost < 0)
+    /// The value that a free variable has in every solution that costs less than `cutoff`, if its
+    /// reduced cost shows that there is one.
+    pub fn forced_value(&self, variable: usize, cutoff: usize) -> Option<bool> {
+        let cost = self.reduced_costs[variable];
+        let bound_with_other_value = self.bound + cost.abs();
+        if bound_with_other_value > (cutoff as i128 - 1) * ONE {
+            Some(cost < 0)
+        } else {
+            None
+        }
     }
 }

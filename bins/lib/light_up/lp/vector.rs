@@ -1,12 +1,19 @@
 //! A work vector whose nonzeros can be visited in order without a look at the zeros.
 
 /// Smaller numbers are taken for the rounding error of a zero.
-pub const TINY: f64 = 1e-11;
+pub const ZERO_TOLERANCE: f64 = 1e-11;
 
 /// An index and its value.
 pub type Entry = (usize, f64);
 
-/// `N` vectors side by side, so that one pass over a matrix serves them all.
+/// The order in which a sweep visits the indices.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Rising,
+    Falling,
+}
+
+/// `N` vectors side by side, so that one pass over a matrix serves them all. Each is a *lane*.
 #[derive(Default)]
 pub struct Vector<const N: usize> {
     values: Vec<[f64; N]>,
@@ -28,8 +35,9 @@ impl<const N: usize> Vector<N> {
         self.values[index]
     }
 
+    /// Adds `entries` to each lane, multiplied by that lane's factor.
     #[inline]
-    pub fn add_times(&mut self, factors: [f64; N], entries: &[Entry]) {
+    pub fn add_multiple(&mut self, factors: [f64; N], entries: &[Entry]) {
         let (values, marks) = (&mut self.values[..], &mut self.marks[..]);
         for &(index, value) in entries {
             let old = values[index];
@@ -38,6 +46,7 @@ impl<const N: usize> Vector<N> {
         }
     }
 
+    /// The dot product of each lane with `entries`.
     #[inline]
     pub fn dot(&self, entries: &[Entry]) -> [f64; N] {
         entries.iter().fold([0.0; N], |sums, &(index, value)| {
@@ -46,25 +55,29 @@ impl<const N: usize> Vector<N> {
         })
     }
 
-    /// Replaces each nonzero, in rising or falling order, by what `visit` makes of it. `visit` may
-    /// add to the indices still to come, as in a triangular solve.
+    /// Replaces each nonzero by what `visit` makes of it, or by zero if that is nothing. `visit` may
+    /// add to the indices that are still to come, as a triangular solve does.
+    ///
+    /// It takes one step for each nonzero, and one for every 64 indices.
     #[inline(always)]
     pub fn sweep(
         &mut self,
-        rising: bool,
+        order: Order,
         mut visit: impl FnMut(&mut Self, usize, [f64; N]) -> Option<[f64; N]>,
     ) {
+        let is_rising = order == Order::Rising;
         let words = self.marks.len();
         for step in 0..words {
-            let (word, mut kept) = (if rising { step } else { words - 1 - step }, 0);
+            let word = if is_rising { step } else { words - 1 - step };
+            let mut kept = 0;
             while self.marks[word] != 0 {
                 let marks = self.marks[word];
-                let bit = if rising { marks.trailing_zeros() } else { marks.ilog2() };
+                let bit = if is_rising { marks.trailing_zeros() } else { marks.ilog2() };
                 let index = 64 * word + bit as usize;
                 self.marks[word] ^= 1 << bit;
                 let old = self.values[index];
                 let size: f64 = old.iter().map(|value| value.abs()).sum();
-                let new = if size > TINY { visit(self, index, old) } else { None };
+                let new = if size > ZERO_TOLERANCE { visit(self, index, old) } else { None };
                 self.values[index] = new.unwrap_or([0.0; N]);
                 kept |= u64::from(new.is_some()) << bit;
             }
@@ -74,7 +87,7 @@ impl<const N: usize> Vector<N> {
 }
 
 impl Vector<1> {
-    /// Moves the nonzeros to `entries`, in order.
+    /// Moves the nonzeros to `entries`, in order, and leaves the vector zero.
     pub fn drain_into(&mut self, entries: &mut Vec<Entry>) {
         entries.clear();
         for (word, marks) in self.marks.iter_mut().enumerate() {
@@ -82,8 +95,9 @@ impl Vector<1> {
                 let index = 64 * word + marks.trailing_zeros() as usize;
                 *marks &= *marks - 1;
                 let [value] = std::mem::take(&mut self.values[index]);
+                // Pushing and taking back avoids a branch that is hard to predict.
                 entries.push((index, value));
-                entries.truncate(entries.len() - usize::from(value.abs() <= TINY));
+                entries.truncate(entries.len() - usize::from(value.abs() <= ZERO_TOLERANCE));
             }
         }
     }

@@ -1,0 +1,66 @@
+//! A constraint of a linear program, and the choice of the best among some cuts.
+
+/// A cut is passed over if its variables are, on average, in more chosen cuts than this.
+const MAX_OVERLAP: usize = 2;
+
+/// The index of a variable, and its coefficient.
+pub type Term = (usize, i32);
+
+/// The constraint `lower <= sum of coefficient * variable <= upper`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Row {
+    pub terms: Vec<Term>,
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Row {
+    pub fn exactly(terms: Vec<Term>, sum: i32) -> Self {
+        Self { terms, lower: sum, upper: sum }
+    }
+
+    /// The row with no upper limit but the one that its terms imply.
+    pub fn at_least(terms: Vec<Term>, lower: i32) -> Self {
+        let largest_sum: i32 = terms.iter().map(|&(_, coefficient)| coefficient.max(0)).sum();
+        Self { terms, lower, upper: largest_sum.max(lower) }
+    }
+
+    /// Roughly the distance by which the point `values` lies beyond the lower limit.
+    fn depth(&self, values: &[f64]) -> f64 {
+        let mut activity = 0.0;
+        let mut squared_norm = 0;
+        for &(variable, coefficient) in &self.terms {
+            activity += values[variable] * f64::from(coefficient);
+            squared_norm += coefficient * coefficient;
+        }
+        (f64::from(self.lower) - activity) / f64::from(squared_norm + 1).sqrt()
+    }
+}
+
+/// Up to `max_cuts` of the `cuts`, those that `values` violate most deeply first. A cut that overlaps
+/// much with deeper ones is passed over. The time is that of sorting them.
+pub fn deepest_cuts(cuts: Vec<Row>, values: &[f64], max_cuts: usize) -> Vec<Row> {
+    let mut ranked: Vec<(f64, Row)> =
+        cuts.into_iter().map(|cut| (cut.depth(values), cut)).collect();
+    ranked.sort_unstable_by(|(first_depth, first), (second_depth, second)| {
+        second_depth.total_cmp(first_depth).then_with(|| first.terms.cmp(&second.terms))
+    });
+    ranked.dedup_by(|(_, first), (_, second)| first == second);
+
+    let mut chosen = Vec::new();
+    let mut cuts_with_variable = vec![0; values.len()];
+    for (_, cut) in ranked {
+        if chosen.len() == max_cuts {
+            break;
+        }
+        let overlap: usize =
+            cut.terms.iter().map(|&(variable, _)| cuts_with_variable[variable]).sum();
+        if overlap <= MAX_OVERLAP * cut.terms.len() {
+            for &(variable, _) in &cut.terms {
+                cuts_with_variable[variable] += 1;
+            }
+            chosen.push(cut);
+        }
+    }
+    chosen
+}
