@@ -61,7 +61,9 @@ impl<'a> Submission<'a> {
 
     /// The solution's source, with the files that its problem builds into every solution.
     pub fn source(&self) -> Source {
-        Source { includes: self.problem.interface.includes.clone(), ..self.solution.source.clone() }
+        let mut source = self.solution.source.clone();
+        source.includes.extend(self.problem.interface.includes.clone());
+        source
     }
 
     /// Whether one case's verdict goes against what is expected, whatever the other cases get.

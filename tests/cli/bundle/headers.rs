@@ -162,6 +162,10 @@ fn a_library_is_inlined_only_for_a_judge_that_lacks_it() {
         assert!(export.contains("#include <atcoder/all>") && !export.contains("return 7"));
         let compiler = format!("gcc {}", absolute_include_flag(&folder));
         assert_eq!(compile_and_run(&export, "a.c", &compiler), "7");
+
+        folder.write("1.in", "");
+        folder.write("1.ans", "7");
+        folder.judge("run a.c --bundled --judge atcoder").exits(0);
     }
 }
 
