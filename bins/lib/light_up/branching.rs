@@ -1,8 +1,8 @@
 //! Chooses what to branch on: the variable whose two values both lift the bound most.
 //!
-//! Segments come first. Ruling out one lamp hardly moves the relaxation, which shifts it to the next
-//! cell, whereas an unused segment forces all that cross it. Gains are measured by a few trial pivots,
-//! and predicted from earlier ones once there are enough (reliability branching).
+//! Segments come first. Ruling out one lamp hardly moves the relaxation, which shifts it to the
+//! next cell, whereas an unused segment forces all that cross it. Gains are measured by a few trial
+//! pivots, and predicted from earlier ones once there are enough (reliability branching).
 
 use super::deadline::Deadline;
 use super::lp::is_fraction;
@@ -140,8 +140,8 @@ fn score([down, up]: GainPair) -> f64 {
     down.max(1e-3) * up.max(1e-3)
 }
 
-/// An estimate of the objective if `fact` held. There is none if no solution with that fact has fewer
-/// than `cutoff` lamps.
+/// An estimate of the objective if `fact` held. There is none if no solution with that fact has
+/// fewer than `cutoff` lamps.
 fn try_out(
     fact: Fact,
     relaxation: &mut Relaxation,

@@ -1,9 +1,9 @@
 //! The board as true-or-false variables.
 //!
-//! A *segment* is a maximal run of empty cells in a row or a column. Each cell has a variable, "holds
-//! a lamp", and so has each segment, "is used". The rules become: a used segment holds exactly one
-//! lamp and an unused one none; of each cell's two segments at least one is used; and each *clue*,
-//! a numbered wall, has its number of lamps.
+//! A *segment* is a maximal run of empty cells in a row or a column. Each cell has a variable,
+//! "holds a lamp", and so has each segment, "is used". The rules become: a used segment holds
+//! exactly one lamp and an unused one none; of each cell's two segments at least one is used; and
+//! each *clue*, a numbered wall, has its number of lamps.
 
 use super::board::{Board, Square};
 use super::lists::Lists;

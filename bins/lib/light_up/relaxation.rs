@@ -14,8 +14,8 @@ use super::part::Part;
 use super::state::State;
 use crate::rng::Rng;
 
-/// One solve takes at most this many pivots for each variable and row. Should the simplex method ever
-/// cycle, the search then goes on with the bound that it has reached.
+/// One solve takes at most this many pivots for each variable and row. Should the simplex method
+/// ever cycle, the search then goes on with the bound that it has reached.
 const MAX_PIVOTS_PER_VARIABLE: usize = 20;
 
 pub struct Relaxation {
@@ -92,7 +92,8 @@ impl Relaxation {
             if status != Status::AboveLimit {
                 return Some(proof);
             }
-            // The exact bound has fallen short of the estimate, so the method goes on to the optimum.
+            // The exact bound has fallen short of the estimate, so the method goes on to the
+            // optimum.
             limit = f64::MAX;
         }
     }

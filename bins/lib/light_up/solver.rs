@@ -9,7 +9,8 @@ use super::state::State;
 use super::{learn, probe, small, tree};
 use crate::rng::Rng;
 
-/// The methods that go before branch and cut. Each only saves time, so tests switch them off in turn.
+/// The methods that go before branch and cut. Each only saves time, so tests switch them off in
+/// turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Methods {
     /// How many nodes the search on bit sets may visit in one part.
@@ -100,7 +101,8 @@ impl<'a> Solver<'a> {
             self.state.undo(mark);
         }
 
-        // No solution has more lamps than there are cells, so a larger bound means that there is none.
+        // No solution has more lamps than there are cells, so a larger bound means that there is
+        // none.
         let better = tree::minimize(self, part, cutoff.min(cell_count + 1));
         let lower = if better.lower > cell_count { cutoff } else { better.lower.max(count_bound) };
         Outcome { lower, lamps: better.lamps.or(lamps) }

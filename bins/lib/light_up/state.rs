@@ -98,7 +98,7 @@ impl<'a> State<'a> {
         self.trail.len()
     }
 
-    /// What has been assigned facts_since `mark`, oldest first.
+    /// What has been assigned since `mark`, oldest first.
     pub fn facts_since(&self, mark: usize) -> impl Iterator<Item = Fact> + '_ {
         self.trail[mark..].iter().map(|&variable| (variable, self.values[variable] == Some(true)))
     }

@@ -155,7 +155,8 @@ impl Tree<'_, '_> {
         }
     }
 
-    /// Whether the latest rounds of cuts, which have led to these `objectives`, have gained too little.
+    /// Whether the latest rounds of cuts, which have led to these `objectives`, have gained too
+    /// little.
     fn have_cuts_stalled(&self, objectives: &[f64], turn: usize) -> bool {
         let is_patient = self.favours_cuts() && turn == LAST_TURN;
         let (rounds, least_gain) = if is_patient { (20, 0.09) } else { (3, 0.03) };

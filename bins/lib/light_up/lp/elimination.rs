@@ -76,8 +76,8 @@ impl ActiveMatrix {
         stable_rows.min_by_key(|&row| self.rows[row].len())
     }
 
-    /// Eliminates `column` with `row`, and returns the pivot. The multipliers are appended to `lower`
-    /// as a column, and the rest of the row is appended to `upper`.
+    /// Eliminates `column` with `row`, and returns the pivot. The multipliers are appended to
+    /// `lower` as a column, and the rest of the row is appended to `upper`.
     pub fn eliminate(
         &mut self,
         row: usize,

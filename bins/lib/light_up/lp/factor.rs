@@ -1,7 +1,8 @@
 //! Sparse LU factors of a simplex basis, with Forrest-Tomlin updates.
 //!
 //! Basis columns are known by their *slot*, their index in pivot order. Replacing a column retires
-//! its slot and opens a new one at the end. So updates only append, and can be taken back at no cost.
+//! its slot and opens a new one at the end. So updates only append, and can be taken back at no
+//! cost.
 
 use super::elimination::ActiveMatrix;
 use super::matrix::{transpose, Matrix};
@@ -75,8 +76,8 @@ impl Factors {
         self.retired.len()
     }
 
-    /// Solves `basis * x = column` for two columns at once, whose entries are indexed by row. It calls
-    /// `found` for each slot where either solution has a nonzero.
+    /// Solves `basis * x = column` for two columns at once, whose entries are indexed by row. It
+    /// calls `found` for each slot where either solution has a nonzero.
     ///
     /// This also prepares for an `update` that brings the first column into the basis.
     #[inline]

@@ -37,8 +37,8 @@ impl Row {
     }
 }
 
-/// Up to `max_cuts` of the `cuts`, those that `values` violate most deeply first. A cut that overlaps
-/// much with deeper ones is passed over. The time is that of sorting them.
+/// Up to `max_cuts` of the `cuts`, those that `values` violate most deeply first. A cut that
+/// overlaps much with deeper ones is passed over. The time is that of sorting them.
 pub fn deepest_cuts(cuts: Vec<Row>, values: &[f64], max_cuts: usize) -> Vec<Row> {
     let mut ranked: Vec<(f64, Row)> =
         cuts.into_iter().map(|cut| (cut.depth(values), cut)).collect();

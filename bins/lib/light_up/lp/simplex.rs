@@ -226,8 +226,8 @@ impl Simplex {
         self.work.drain_into(&mut self.tableau_row);
     }
 
-    /// Exchanges the variable in `slot`, which is out of bounds by `excess`, for `entering`, which has
-    /// `entry` in the tableau's row.
+    /// Exchanges the variable in `slot`, which is out of bounds by `excess`, for `entering`, which
+    /// has `entry` in the tableau's row.
     fn pivot(&mut self, slot: usize, excess: f64, entering: usize, entry: f64) {
         let vertex = &mut self.vertex;
         let direction = vertex.directions[entering];

@@ -44,8 +44,8 @@ pub struct Vertex {
     /// Each slot's `BasicVariable::urgency`.
     pub urgencies: Vec<i32>,
     pub reduced_costs: Vec<f64>,
-    /// The direction in which each variable can move: 1 from its lower bound, -1 from its upper bound,
-    /// and 0 if it is basic or fixed.
+    /// The direction in which each variable can move: 1 from its lower bound, -1 from its upper
+    /// bound, and 0 if it is basic or fixed.
     pub directions: Vec<f64>,
     pub is_basic: Vec<bool>,
     pub objective: f64,
@@ -76,8 +76,8 @@ impl Vertex {
         self.nonbasic_value(variable, [lower, upper])
     }
 
-    /// The most urgent slot, and the *excess* by which its value is out of bounds. That is negative if
-    /// the value is too low. There is no such slot at the optimum.
+    /// The most urgent slot, and the *excess* by which its value is out of bounds. That is negative
+    /// if the value is too low. There is no such slot at the optimum.
     #[inline]
     pub fn choose_leaving(&self) -> Option<(usize, f64)> {
         let highest = self.urgencies.iter().copied().max().filter(|&highest| highest > 0)?;

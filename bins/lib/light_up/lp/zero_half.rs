@@ -147,8 +147,8 @@ impl Elimination {
         }
     }
 
-    /// Adds `pivot` to the sum at `index`, and notes whether the result is violated. A result that is
-    /// too long or too slack is dropped.
+    /// Adds `pivot` to the sum at `index`, and notes whether the result is violated. A result that
+    /// is too long or too slack is dropped.
     fn add_to_sum(&mut self, index: usize, pivot: &Sum) {
         let old = std::mem::take(&mut self.sums[index]);
         let members = symmetric_difference(&old.members, &pivot.members);
