@@ -14,9 +14,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::guard::find_guard;
+use super::include::Include;
 use super::libraries::is_atcoder_library;
 use super::scan::{self, Line};
-use super::search::{HeaderSearch, Include};
+use super::search::HeaderSearch;
 use super::unit::{SOLUTION, SourceFile, Unit, UnitLine};
 use crate::bundle::sources::{MAX_INLINED_BYTES, location, read_source};
 use crate::files;

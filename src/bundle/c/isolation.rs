@@ -10,8 +10,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::include::Include;
 use super::scan;
-use super::search::{HeaderSearch, Include};
+use super::search::HeaderSearch;
 use super::unit::Unit;
 use crate::bundle::candidate::Candidate;
 use crate::bundle::export::Export;

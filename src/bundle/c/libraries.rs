@@ -1,9 +1,10 @@
-//! The libraries that are not part of the language or the system, and which an online judge may lack.
+//! The libraries that are not part of the language or the system, and which an online judge may
+//! lack.
 //!
 //! Compilers and systems have too many headers of their own to list. So a header counts as foreign
 //! only if it belongs to a library that is listed here.
 
-use super::search::Include;
+use super::include::Include;
 use super::unit::Unit;
 use crate::online_judge::OnlineJudge;
 use crate::text;

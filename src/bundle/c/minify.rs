@@ -14,7 +14,8 @@ use crate::bundle::style::Style;
 /// No further line is joined to one of this length, since compilers quote whole lines in errors.
 const FULL_LINE_BYTES: usize = 500;
 /// The pairs of characters that mean something else without a space between them.
-const FUSING_PAIRS: &str = "++ -- && || << >> <= >= == != += -= *= /= %= &= |= ^= -> => :: // /* .. .* >* ## [[ <: :> <% %> %:";
+const FUSING_PAIRS: &str = "++ -- && || << >> <= >= == != += -= *= /= %= \
+    &= |= ^= -> => :: // /* .. .* >* ## [[ <: :> <% %> %:";
 
 pub struct Minifier<'a> {
     /// The macros whose results may depend on the layout of their calls.

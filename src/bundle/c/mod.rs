@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `attempts.rs` | Takes the steps in order, and keeps every header if dropping some has failed. |
 //! | `scan.rs`, `tokens.rs` | Split a file into the lines that the preprocessor sees, and those into tokens. |
-//! | `guard.rs`, `macros.rs` | Recognise an include guard, and read macros. |
+//! | `include.rs`, `guard.rs`, `macros.rs` | Read an `#include`, an include guard and a macro. |
 //! | `search.rs` | Finds the local file that an `#include` means. |
 //! | `inline.rs` | Copies the headers in, and leaves out repeats where that is safe. |
 //! | `unit.rs` | The result of that: all the lines, each with the file that it came from. |
@@ -17,6 +17,7 @@
 
 mod attempts;
 mod guard;
+mod include;
 mod inline;
 mod isolation;
 mod libraries;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::include::Include;
 use super::libraries::is_atcoder_library;
-use super::scan::Line;
 use crate::files;
 use crate::language::{BuildOptions, Language};
 
@@ -14,34 +14,6 @@ const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_P
 const SYSTEM_FOLDER: &str = "/usr/include";
 /// Where the compiler finds a library that has been installed, in the order of its search.
 const INSTALLATION_FOLDERS: [&str; 2] = ["/usr/local/include", SYSTEM_FOLDER];
-
-/// The argument of an `#include`.
-pub struct Include<'a> {
-    /// The text between the quotes or the angle brackets.
-    pub name: &'a str,
-    is_quoted: bool,
-}
-
-impl<'a> Include<'a> {
-    /// What `line` includes, if it is an `#include` that spells out a name.
-    pub fn of_line(line: &'a Line) -> Option<Self> {
-        let directive = line.directive()?;
-        if directive.name != "include" {
-            return None;
-        }
-        Self::parse(directive.argument)
-    }
-
-    /// Reads `"name"` or `<name>`. The name of a macro is neither, and is not followed.
-    pub fn parse(argument: &'a str) -> Option<Self> {
-        if let Some(rest) = argument.strip_prefix('"') {
-            let (name, _) = rest.split_once('"')?;
-            return Some(Self { name, is_quoted: true });
-        }
-        let (name, _) = argument.strip_prefix('<')?.split_once('>')?;
-        Some(Self { name, is_quoted: false })
-    }
-}
 
 /// Where the headers of one solution are looked for.
 pub struct HeaderSearch<'a> {

@@ -4,9 +4,9 @@ use super::conditionals::Conditionals;
 use super::liveness::Graph;
 use super::outline::Outline;
 use super::{pasting, words};
+use crate::bundle::c::include::Include;
 use crate::bundle::c::macros::Macro;
 use crate::bundle::c::scan::{Directive, Line};
-use crate::bundle::c::search::Include;
 use crate::bundle::c::tokens::tokens_of;
 use crate::bundle::c::unit::{SOLUTION, Unit};
 

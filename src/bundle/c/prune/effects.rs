@@ -195,9 +195,7 @@ impl<'a> EffectFinder<'_, 'a> {
             Form::Unknown => true,
             Form::UsingNamespace => scope.is_empty(),
             Form::Variable => self.makes_object(head, range.end),
-            Form::Class => {
-                head.template_parameters.is_none() && self.makes_static_member(range.clone())
-            }
+            Form::Class => !head.is_template() && self.makes_static_member(range.clone()),
             Form::Function => {
                 let name = self.code.text(head.names[0]);
                 scope.is_empty()
@@ -223,19 +221,19 @@ impl<'a> EffectFinder<'_, 'a> {
 
     /// Whether the making of a variable may run code. A template makes none until it is used.
     fn makes_object(&self, head: &Head, end: usize) -> bool {
-        let is_template = head.template_parameters.as_ref().is_some_and(|names| !names.is_empty());
-        !is_template && !head.is_constexpr && !self.has_only_harmless_words(head, end)
+        !head.is_template() && !head.is_constexpr && !self.has_only_harmless_words(head, end)
     }
 
     /// Whether a class has a `static inline` member whose making may run code.
     fn makes_static_member(&self, class: Range<usize>) -> bool {
-        for position in class {
-            let pair = [self.code.text(position), self.code.text(position + 1)];
-            if !matches!(pair, ["static", "inline"] | ["inline", "static"] | ["inline", "const"]) {
+        let code = self.code;
+        for position in class.filter(|&position| code.text(position) == "inline") {
+            let specifiers = position.saturating_sub(2)..code.len().min(position + 3);
+            if !code.contains(specifiers, "static") {
                 continue;
             }
-            let (head, end) = Head::read(self.code, position);
-            let is_constant = self.code.text_before(position, 1) == "constexpr";
+            let (head, end) = Head::read(code, position);
+            let is_constant = (1..=2).any(|back| code.text_before(position, back) == "constexpr");
             let is_function = matches!(head.form, Form::Function | Form::Operator);
             if !is_constant && !is_function && self.makes_object(&head, end) {
                 return true;
@@ -244,8 +242,8 @@ impl<'a> EffectFinder<'_, 'a> {
         false
     }
 
-    /// Makes the file of `declaration` live whenever one of the classes in `range` is. If there is no
-    /// class, it extends the system's types, which all code can use.
+    /// Makes the file of `declaration` live whenever one of the classes in `range` is. If there is
+    /// no class, it extends the system's types, which all code can use.
     fn add_extension(
         &self,
         graph: &mut Graph<'a>,

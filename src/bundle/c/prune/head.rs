@@ -40,6 +40,11 @@ pub struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
+    /// Whether it is certain to be a template. A full specialisation is none.
+    pub fn is_template(&self) -> bool {
+        self.template_parameters.as_ref().is_some_and(|names| !names.is_empty())
+    }
+
     /// The head of the declaration that begins at `start`, and the position after the declaration.
     pub fn read(code: &Code<'a>, start: usize) -> (Self, usize) {
         let mut reader = Reader { code, position: start, head: Self::default() };

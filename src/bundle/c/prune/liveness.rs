@@ -52,7 +52,8 @@ pub struct Needs<'a> {
 pub struct Graph<'a> {
     pub needs: Vec<Needs<'a>>,
     pub definitions: HashMap<&'a str, Vec<Definition<'a>>>,
-    /// Maps a word to the files that matter wherever it occurs, as those do that define it as a macro.
+    /// Maps a word to the files that matter wherever it occurs, as those do that define it as a
+    /// macro.
     pub files_of_word: HashMap<&'a str, Vec<usize>>,
     /// The namespaces that a `using namespace` or an alias names anywhere.
     pub used_namespaces: HashSet<&'a str>,

@@ -23,8 +23,8 @@ struct Bracket<'a> {
     branch: Option<usize>,
     /// The names that have been declared in it.
     names: Vec<&'a str>,
-    /// The position of the first variable of the current statement, for as long as a comma is certain
-    /// to lead to another.
+    /// The position of the first variable of the current statement, for as long as a comma is
+    /// certain to lead to another.
     first_variable: Option<usize>,
 }
 

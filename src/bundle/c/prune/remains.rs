@@ -9,9 +9,9 @@ use std::collections::{HashMap, HashSet};
 use super::conditionals::Conditionals;
 use super::liveness::{Liveness, innermost};
 use super::outline::Outline;
+use crate::bundle::c::include::Include;
 use crate::bundle::c::libraries::library_of;
 use crate::bundle::c::scan::Line;
-use crate::bundle::c::search::Include;
 use crate::bundle::c::tokens::tokens_of;
 use crate::bundle::c::unit::{Unit, UnitLine};
 
@@ -42,7 +42,8 @@ pub fn lines_to_keep(
     lines
 }
 
-/// Keeps each `#include` and `using namespace std;`, unless the compiler has certainly read the same.
+/// Keeps each `#include` and `using namespace std;`, unless the compiler has certainly read the
+/// same.
 fn keep_system_lines(unit: &Unit, outline: &Outline, liveness: &Liveness, is_kept: &mut [bool]) {
     let mut seen = HashSet::new();
     let switches_assertions = defines_no_debug(unit);
@@ -110,7 +111,8 @@ fn empty_namespaces(unit: &Unit, outline: &Outline, liveness: &Liveness) -> Hash
     replacements
 }
 
-/// Maps each word of a live `using namespace` or namespace alias to the first line that has it there.
+/// Maps each word of a live `using namespace` or namespace alias to the first line that has it
+/// there.
 fn first_uses_of_namespaces<'a>(unit: &'a Unit, liveness: &Liveness) -> HashMap<&'a str, usize> {
     let mut first_uses = HashMap::new();
     for (index, line) in unit.lines.iter().enumerate() {

@@ -76,6 +76,7 @@ fn a_header_that_acts_without_being_named_is_kept() {
         "struct S { S(int); }; S s(1);",
         "struct S { S(); }; using V = std::vector<S>; V v(3);",
         "struct S { static inline int n = setup(); };",
+        "struct S { static const inline Setup setup; };",
         "struct S { static int n; }; int S::n = setup();",
         "auto done = [] { return puts(\"\"); }();",
         "int count; int id = count++;",
