@@ -281,9 +281,8 @@ impl Walk<'_> {
         let child = |turn: usize| [corners[turn], edges[turn], slices[turn]];
         let mut promising = MoveSet(0);
         for (turn_index, turn) in TURNS.iter().enumerate() {
-            promising.0 |= (u32::from(phase.small_bound(child(turn_index)) < left)
-                & allowed.0 >> turn.0)
-                << turn_index;
+            let is_within_reach = phase.small_bound(child(turn_index)) < left;
+            promising.0 |= (u32::from(is_within_reach) & allowed.0 >> turn.0) << turn_index;
         }
         let mut indices = [0; 10];
         for turn_index in promising.map(Move::index) {
@@ -294,12 +293,8 @@ impl Walk<'_> {
             let distance = around[entry(table, indices[turn_index]) as usize];
             if distance < left {
                 self.path.push(TURNS[turn_index]);
-                if self.phase2(
-                    child(turn_index),
-                    distance,
-                    left - 1,
-                    MoveSet::after(TURNS[turn_index]),
-                ) {
+                let allowed_next = MoveSet::after(TURNS[turn_index]);
+                if self.phase2(child(turn_index), distance, left - 1, allowed_next) {
                     return true;
                 }
                 self.path.pop();
