@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::export::Export;
 use super::job::Job;
-use super::{c, pass_through, python, rust};
+use super::{c, jvm, pass_through, python, rust};
 use crate::discover::{Found, Target};
 use crate::files;
 use crate::language::entry_points::{entry_points, has_usual_name};
+use crate::language::jvm::Dialect;
 use crate::language::{BundlerKind, Language};
 use crate::model::{Source, Submission};
 use crate::online_judge::JudgeChoice;
@@ -106,6 +107,8 @@ impl Exporter<'_> {
             BundlerKind::Rust => rust::export(&job),
             BundlerKind::C => c::export(&job),
             BundlerKind::Python => python::export(&job),
+            BundlerKind::Java => jvm::export(&job, Dialect::Java),
+            BundlerKind::Kotlin => jvm::export(&job, Dialect::Kotlin),
             BundlerKind::None => job.finish(pass_through::pass_through(&job.path, job.language)?),
         }
     }
@@ -119,7 +122,7 @@ impl Exporter<'_> {
         // The other bundlers would miss the sources that the first does not name.
         if found.len() > 1
             && let Some(language) = self.session.languages.of_program(path)?
-            && matches!(language.bundler(), BundlerKind::Python)
+            && (language.bundler() == BundlerKind::Python || language.jvm_dialect().is_some())
         {
             found.retain(|file| language.compiles(file));
             found = entry_points(path, &found, language);

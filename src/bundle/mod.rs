@@ -9,7 +9,7 @@
 //! | `job.rs` | What a bundler is given, and the steps that turn its candidate into an export. |
 //! | `export.rs` | The result. |
 //! | `rust/`, `c/` | The bundlers for Rust, and for C and C++. |
-//! | `python/` | The bundler for Python. |
+//! | `python/`, `jvm/` | The bundlers for Python, and for Java and Kotlin. |
 //! | `pass_through.rs` | Passes a single file of any other language through. |
 //! | `sources.rs` | Reads source files for the bundlers. |
 //! | `candidate.rs` | What a bundler returns. |
@@ -23,6 +23,7 @@ mod export;
 mod exporter;
 mod fit;
 mod job;
+mod jvm;
 mod pass_through;
 mod python;
 mod rust;

@@ -44,6 +44,9 @@ pub fn build(
     let rule = BuildRule::new(builder, language, toolchain, &flags, source.tree_copy.as_ref());
     let mut layout =
         Layout::of(source, path, starts.first().map_or(path, PathBuf::as_path), language)?;
+    if !path.is_dir() && layout.in_place.is_none() {
+        layout.add_jvm_libraries(source, path, language, &flags);
+    }
     // A runtime has to list its script's folder, and a sandbox would allow that for all below it too.
     if builder.launcher.is_sandboxed() && language.is_script() {
         layout.prefer_copies();
@@ -131,7 +134,9 @@ impl FinishedBuild<'_> {
     fn program(&self, builder: &Builder, source: &Source, path: &Path) -> Program {
         let language = self.rule.language;
         let run = match &language.run_entry {
-            Some(run_entry) if source.entry.is_some() => run_entry,
+            Some(run_entry) if source.entry.is_some() || self.layout.start_class.is_some() => {
+                run_entry
+            }
             _ => &language.run,
         };
         let (first_word, arguments) = run.0.split_at(1);
@@ -201,7 +206,7 @@ impl FinishedBuild<'_> {
 
     /// What `{class}` stands for, if the compiler has seen the program's first source at `main`.
     fn class_to_start(&self, source: &Source, main: &Path) -> String {
-        match &source.entry {
+        match source.entry.as_ref().or(self.layout.start_class.as_ref()) {
             Some(entry) => entry.clone(),
             None if self.rule.language.named_by_class => {
                 main_class(main, &self.record.folder().join(OUTPUT_FOLDER))

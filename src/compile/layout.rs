@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::jvm_libraries;
 use super::staging::{self, NamedFiles};
 use crate::language::entry_points::{MAIN_STEMS, Main};
 use crate::language::java::Outline;
-use crate::language::{Language, dependencies, go};
+use crate::language::jvm::Dialect;
+use crate::language::{Language, Template, dependencies, go};
 use crate::model::Source;
 use crate::process::Access;
 use crate::{files, text};
@@ -28,6 +30,8 @@ pub struct Layout {
     go_source: Option<PathBuf>,
     /// The package's folder of files that are built with the program, if there is one.
     pub included: Option<PathBuf>,
+    /// The class that starts the program, if the compiler cannot tell it from a library's `main`.
+    pub start_class: Option<String>,
 }
 
 impl Layout {
@@ -63,6 +67,36 @@ impl Layout {
             layout.keep_main_package(is_folder);
         }
         Ok(layout)
+    }
+
+    /// Adds what a lone Java or Kotlin source uses from its folder, its packages and the source path.
+    pub fn add_jvm_libraries(
+        &mut self,
+        source: &Source,
+        main: &Path,
+        language: &Language,
+        flags: &Template,
+    ) {
+        for library in jvm_libraries::used_by(source, main, language, flags) {
+            let real = library.path.canonicalize().unwrap_or(library.path);
+            let known = self.files.iter().find(|(_, file)| **file == real);
+            let mut name = known.map_or(library.name, |(name, _)| name.clone());
+            // Two files of one Kotlin package may have the same name.
+            if self.files.get(&name).is_some_and(|file| *file != real) {
+                if language.named_by_class {
+                    continue;
+                }
+                name = Path::new(&format!("library-{}", self.files.len())).join(name);
+            }
+            self.files.insert(name.clone(), real);
+            if library.is_argument && !self.sources.contains(&name) {
+                self.sources.push(name);
+                if library.has_main && language.jvm_dialect() == Some(Dialect::Kotlin) {
+                    self.start_class =
+                        Some(jvm_libraries::kotlin_file_class(main, &self.sources[0]));
+                }
+            }
+        }
     }
 
     /// The user's file that starts the program.

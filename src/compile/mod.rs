@@ -15,6 +15,7 @@
 //! |---|---|
 //! | `toolchain.rs`, `shim.rs`, `wrapper.rs`, `installation.rs` | Find the real compiler, and what a sandbox has to open for it. |
 //! | `folder.rs`, `layout.rs`, `staging.rs`, `main_class.rs` | Work out which files the compiler gets, and which one starts the program. |
+//! | `jvm_libraries.rs` | Finds the other files that a Java or Kotlin source needs. |
 //! | `store.rs`, `stamp.rs`, `compiler_inputs.rs` | Keep a build until something that was read or looked for changes. |
 //! | `precompile.rs` | Compile a large header ahead of the sources that include it. |
 //! | `warnings.rs` | Keep what the compiler said, and pick out its warnings about the user's files. |
@@ -32,6 +33,7 @@ mod compiler_inputs;
 mod folder;
 mod heap;
 mod installation;
+mod jvm_libraries;
 mod layout;
 mod main_class;
 mod node;

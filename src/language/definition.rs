@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::jvm::Dialect;
 use super::template::Template;
 use crate::model::TimeFactor;
 
@@ -138,6 +139,10 @@ pub enum BundlerKind {
     C,
     /// Local modules and packages are inlined, in Python 3.
     Python,
+    /// The classes that are used are merged.
+    Java,
+    /// The top-level declarations that are used are merged.
+    Kotlin,
     /// The source has to be one file already.
     None,
 }
@@ -162,8 +167,14 @@ impl DependencyFinder {
 }
 
 /// The bundler of a language that names none, by the first of these extensions that it has.
-const DEFAULT_BUNDLERS: [(&str, BundlerKind); 3] =
-    [("rs", BundlerKind::Rust), ("c", BundlerKind::C), ("cpp", BundlerKind::C)];
+const DEFAULT_BUNDLERS: [(&str, BundlerKind); 6] = [
+    ("rs", BundlerKind::Rust),
+    ("c", BundlerKind::C),
+    ("cpp", BundlerKind::C),
+    ("py", BundlerKind::Python),
+    ("java", BundlerKind::Java),
+    ("kt", BundlerKind::Kotlin),
+];
 
 /// The dependency finder of a language that names none, in the same way.
 const DEFAULT_FINDERS: [(&str, DependencyFinder); 5] = [
@@ -224,6 +235,15 @@ impl Language {
         }
         let row = DEFAULT_BUNDLERS.iter().find(|(extension, _)| self.has_extension(extension));
         row.map_or(BundlerKind::None, |(_, bundler)| *bundler)
+    }
+
+    /// Whether it is Java or Kotlin, as its bundler says.
+    pub fn jvm_dialect(&self) -> Option<Dialect> {
+        match self.bundler() {
+            BundlerKind::Java => Some(Dialect::Java),
+            BundlerKind::Kotlin => Some(Dialect::Kotlin),
+            _ => None,
+        }
     }
 
     /// The dependency finder that it names, or else the one that suits its other keys.

@@ -13,6 +13,7 @@
 //!
 //! [`BuildOptions`] are what the command line adds to a row, such as `--debug`.
 //! `library_path.rs` reads and replaces the places in which a row's commands look for libraries.
+//! [`jvm`] finds the files of a language whose `bundler` is `java` or `kotlin`.
 //!
 //! No code tests a language's name, so a language that is `like` another behaves like it.
 
@@ -25,6 +26,7 @@ pub mod entry_points;
 pub mod environment;
 pub mod go;
 pub mod java;
+pub mod jvm;
 mod library_path;
 mod table;
 mod template;

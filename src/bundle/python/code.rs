@@ -1,5 +1,6 @@
 //! One Python file as a list of statements, each with the kind of block that it lies in.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tokens::{Kind, Token, tokens};
@@ -35,6 +36,8 @@ pub struct Code {
     pub source: Vec<u8>,
     pub tokens: Vec<Token>,
     pub statements: Vec<Statement>,
+    /// For each name in the code that may run, the index of its first token.
+    first_uses: HashMap<String, usize>,
 }
 
 impl Code {
@@ -67,7 +70,14 @@ impl Code {
             }
             start += line.len();
         }
-        Self { source, tokens, statements }
+        let mut first_uses = HashMap::new();
+        let live = statements.iter().filter(|statement| statement.runs != Runs::Never);
+        for index in live.flat_map(|statement| statement.tokens.clone()) {
+            if tokens[index].kind == Kind::Name && !first_uses.contains_key(&tokens[index].text) {
+                first_uses.insert(tokens[index].text.clone(), index);
+            }
+        }
+        Self { source, tokens, statements, first_uses }
     }
 
     pub fn tokens_of(&self, statement: &Statement) -> &[Token] {
@@ -92,7 +102,8 @@ impl Code {
 
     /// The first of the tokens that may run and are one of `names`.
     pub fn find(&self, names: &[&str]) -> Option<&Token> {
-        self.live_statements().flatten().find(|token| names.contains(&token.text.as_str()))
+        let first = names.iter().filter_map(|&name| self.first_uses.get(name)).min()?;
+        Some(&self.tokens[*first])
     }
 
     pub fn mentions(&self, names: &[&str]) -> bool {

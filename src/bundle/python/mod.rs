@@ -8,13 +8,14 @@
 //! | `module.rs` | One module, and the ways in which it loads others. |
 //! | `standard.rs` | Knows the modules that come with Python. |
 //! | `finder.rs` | Finds the user's module that a name means. |
-//! | `reach.rs` | Finds the modules that the solution reaches. |
+//! | `reach.rs`, `dynamic.rs` | Find the modules that the solution reaches, by imports and by computed names. |
 //! | `trim.rs` | Takes unused re-exports out of a package. |
 //! | `tighten.rs` | Writes code in each style. |
 //! | `write.rs`, `loaders/` | Write the export, and the code in it that loads the modules. |
 //! | `obstacles.rs` | Names what cannot be inlined. |
 
 mod code;
+mod dynamic;
 mod finder;
 mod imports;
 mod module;

@@ -102,7 +102,6 @@ impl Module {
         let library = self.name.split('.').next();
         self.is_package
             && import.runs == Runs::Always
-            && import.member.is_some()
             && self.target_of(import).is_some_and(|target| target.split('.').next() == library)
     }
 

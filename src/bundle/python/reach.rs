@@ -11,10 +11,10 @@ use anyhow::Result;
 
 use super::code::Runs;
 use super::finder::{Finder, Found};
-use super::imports::{Import, absolute_name, top_level};
+use super::imports::{Import, top_level};
 use super::module::Module;
 use super::standard::is_standard;
-use super::tokens::{Token, words};
+use super::tokens::words;
 
 /// What to do with the modules that a package loads only to hand their names on.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +48,7 @@ pub struct Reached {
 }
 
 #[derive(Clone)]
-enum Request {
+pub(super) enum Request {
     /// The import with this index in this module.
     Import(Rc<Module>, usize),
     /// A module that may be loaded in some other way, if it exists.
@@ -57,19 +57,21 @@ enum Request {
     Name(String),
 }
 
-struct Search<'a, 'j> {
-    finder: &'a mut Finder<'j>,
-    re_exports: ReExports,
+pub(super) struct Search<'a, 'j> {
+    pub finder: &'a mut Finder<'j>,
+    pub re_exports: ReExports,
     reached: Reached,
     /// The last is handled first, so that `sys.path` grows in the order in which Python runs.
-    requests: Vec<Request>,
+    pub requests: Vec<Request>,
     /// The requests that wait for each name to be wanted.
     offers: HashMap<String, Vec<Request>>,
+    /// Whether loading each module has effects, as far as that has been asked.
+    effects: HashMap<String, bool>,
 }
 
 pub fn reach(solution: &Rc<Module>, finder: &mut Finder, re_exports: ReExports) -> Result<Reached> {
-    let (reached, requests, offers) = Default::default();
-    let mut search = Search { finder, re_exports, reached, requests, offers };
+    let (reached, requests, offers, effects) = Default::default();
+    let mut search = Search { finder, re_exports, reached, requests, offers, effects };
     search.reached.sure.insert(solution.name.clone());
     search.enter(solution)?;
     while let Some(request) = search.requests.pop() {
@@ -93,12 +95,13 @@ fn drop_empty_folders(modules: &mut BTreeMap<String, Rc<Module>>) {
 
 impl Search<'_, '_> {
     fn want(&mut self, name: &str) {
-        if self.reached.wanted.insert(name.to_owned()) {
+        if !self.reached.wanted.contains(name) {
+            self.reached.wanted.insert(name.to_owned());
             self.requests.extend(self.offers.remove(name).unwrap_or_default());
         }
     }
 
-    fn offer(&mut self, names: Vec<String>, request: Request) {
+    pub(super) fn offer(&mut self, names: Vec<String>, request: Request) {
         if names.iter().any(|name| self.reached.wanted.contains(name)) {
             self.requests.push(request);
             return;
@@ -214,7 +217,10 @@ impl Search<'_, '_> {
             return Ok(None);
         }
         let mut names = vec![import.bound_name().to_owned()];
-        if member == "*" {
+        if import.member.is_none() && import.alias.is_none() {
+            // `import a.b` binds `a`, which says nothing about whether `b` is used.
+            names.clear();
+        } else if member == "*" {
             names = self.names_of(&module)?;
             // Which names a standard module gives to a star import is not known.
             let mut imports = module.imports.named.iter();
@@ -228,13 +234,18 @@ impl Search<'_, '_> {
         Ok(Some(names))
     }
 
-    fn has_effects(&mut self, module: &Rc<Module>) -> Result<bool> {
+    pub(super) fn has_effects(&mut self, module: &Rc<Module>) -> Result<bool> {
+        if let Some(&known) = self.effects.get(&module.name) {
+            return Ok(known);
+        }
         let loaded = self.finder.closure(module.clone(), |import| import.runs <= Runs::Maybe)?;
-        Ok(loaded.iter().any(|module| module.has_effects()))
+        let has_effects = loaded.iter().any(|module| module.has_effects());
+        self.effects.insert(module.name.clone(), has_effects);
+        Ok(has_effects)
     }
 
     /// The names that a star import of `module` may give values to.
-    fn names_of(&mut self, module: &Rc<Module>) -> Result<Vec<String>> {
+    pub(super) fn names_of(&mut self, module: &Rc<Module>) -> Result<Vec<String>> {
         let mut names = Vec::new();
         let starred = self.finder.closure(module.clone(), |import| import.bound_name() == "*")?;
         let mut sources = starred.clone();
@@ -249,79 +260,4 @@ impl Search<'_, '_> {
         }
         Ok(names)
     }
-
-    /// Offers each module below a lazy package for its own name and for those that it defines.
-    fn offer_lazy_modules(&mut self, package: &Module) -> Result<()> {
-        for module in self.finder.descendants(&package.name)? {
-            let names = self.names_of(&module)?;
-            self.offer(names, Request::Module(module.name.clone()));
-        }
-        // A table such as `{"power": ("algebra", "fast_pow")}` may give them other names.
-        for (key, name) in table_entries(&package.code.tokens) {
-            self.offer(vec![key.to_owned()], Request::Name(name.to_owned()));
-        }
-        Ok(())
-    }
-
-    /// A module walks its own package, or else the packages that it imports.
-    fn take_walked_modules(&mut self, walker: &Module) -> Result<()> {
-        if !walker.package().is_empty() {
-            return self.take_descendants(walker.package());
-        }
-        for package in walker.imports.named.iter().filter_map(|import| walker.target_of(import)) {
-            self.take_descendants(&package)?;
-        }
-        self.take_computed_modules(walker)
-    }
-
-    /// A computed name is taken to come from the strings of the same file, as in `f"graphs.{name}"`.
-    /// If those name no module, it may be any in the file's package.
-    fn take_computed_modules(&mut self, importer: &Module) -> Result<()> {
-        let mut names_any = false;
-        for text in importer.code.strings() {
-            let start = text.split(['{', '%']).next().unwrap_or_default().trim_end_matches('.');
-            let relative =
-                if start.starts_with('.') { start.to_owned() } else { format!(".{start}") };
-            let in_package = absolute_name(&relative, importer.package());
-            for name in in_package.into_iter().chain([start.to_owned()]) {
-                if !start.is_empty() && self.finder.source(&name)?.is_some() {
-                    names_any = true;
-                    self.take_descendants(&name)?;
-                    self.requests.push(Request::Module(name));
-                }
-            }
-        }
-        if names_any { Ok(()) } else { self.take_descendants(importer.package()) }
-    }
-
-    fn take_descendants(&mut self, package: &str) -> Result<()> {
-        for module in self.finder.descendants(package)? {
-            let request = Request::Module(module.name.clone());
-            if self.re_exports == ReExports::Keep || self.has_effects(&module)? {
-                self.requests.push(request);
-            } else {
-                let names = self.names_of(&module)?;
-                self.offer(names, request);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Each string that is a key of a dictionary, with each word of the strings in its value.
-fn table_entries(tokens: &[Token]) -> Vec<(&str, &str)> {
-    let mut entries = Vec::new();
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.nesting > 0) {
-        let (Some(key), [colon, rest @ ..]) = (token.content(), &tokens[index + 1..]) else {
-            continue;
-        };
-        if colon.is(":") {
-            let value = rest.iter().take_while(|it| {
-                it.nesting > token.nesting || (it.nesting == token.nesting && !it.is(","))
-            });
-            entries
-                .extend(value.filter_map(Token::content).flat_map(words).map(|word| (key, word)));
-        }
-    }
-    entries
 }

@@ -28,7 +28,10 @@ pub fn trimmed(package: &Module, reached: &Reached) -> Code {
             && code.source[copied..].starts_with(b"\n");
         if let Some((_, first)) = kept.first() {
             let members: Vec<String> = kept.iter().map(|(_, import)| member_of(import)).collect();
-            source.extend(format!("from {} import {}", first.module, members.join(", ")).bytes());
+            if first.member.is_some() {
+                source.extend(format!("from {} ", first.module).bytes());
+            }
+            source.extend(format!("import {}", members.join(", ")).bytes());
         } else if has_own_line {
             copied += 1;
         } else {
@@ -41,10 +44,10 @@ pub fn trimmed(package: &Module, reached: &Reached) -> Code {
 }
 
 fn member_of(import: &Import) -> String {
-    let member = import.member.clone().unwrap_or_default();
+    let member = import.member.as_ref().unwrap_or(&import.module);
     match &import.alias {
         Some(alias) => format!("{member} as {alias}"),
-        None => member,
+        None => member.clone(),
     }
 }
 

@@ -118,7 +118,8 @@ fn opening(code: &Code) -> (usize, usize) {
     for statement in &code.statements {
         let is_future =
             matches!(code.tokens_of(statement), [_, module, ..] if module.is("__future__"));
-        if !is_future && !(count == 0 && code.is_docstring(statement)) {
+        let is_docstring = count == 0 && code.is_docstring(statement);
+        if !is_future && !is_docstring {
             break;
         }
         count += 1;

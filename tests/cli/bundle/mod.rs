@@ -4,6 +4,7 @@ mod cargo;
 mod faults;
 mod headers;
 mod judges;
+mod jvm;
 mod modules;
 mod python;
 mod registry;

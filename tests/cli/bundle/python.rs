@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 
+use crate::support::python::interpreter;
 use crate::support::{Output, PYTHON, TestFolder, have, require};
 
 fn folder_with(files: &[(&str, &str)]) -> TestFolder {
@@ -26,11 +27,11 @@ fn run_alone(export: &str, interpreter: &str) -> String {
 /// Bundles `a.py` with these options, and compares what the export and the sources print.
 #[track_caller]
 fn faithful_export(folder: &TestFolder, options: &str) -> String {
-    let mut original = folder.command(PYTHON);
+    let mut original = folder.command(interpreter());
     original.args(["-B", "a.py"]).env("PYTHONPATH", folder.path("lib"));
     let expected = folder.output(&mut original).exits(0).stdout;
     let export = judge(folder, &format!("bundle a.py {options}")).exits(0).stdout;
-    assert_eq!(run_alone(&export, PYTHON), expected, "{export}");
+    assert_eq!(run_alone(&export, interpreter()), expected, "{export}");
     export
 }
 
@@ -89,7 +90,7 @@ print([name for name in dir() if not name.startswith('__')])";
     assert!(!export.contains("DEMO"));
     faithful_export(&folder, "--minify");
     if have(&["pypy3"]) {
-        assert_eq!(run_alone(&export, "pypy3"), run_alone(&export, PYTHON));
+        assert_eq!(run_alone(&export, "pypy3"), run_alone(&export, interpreter()));
     }
 }
 
@@ -98,7 +99,7 @@ fn a_large_library_is_cut_to_what_is_used_however_it_loads_itself() {
     require!(PYTHON);
     let from_top = "from big import double\nprint(double(2))";
     let cases = [
-        ("from .parts import *", "from .small import *\nfrom .large import *", from_top),
+        ("from .parts import *", "from .small import *\nimport big.parts.large", from_top),
         (
             "from .parts import double, LARGE\n__all__ = ['double', 'LARGE']",
             "from .small import double; from .large import LARGE",

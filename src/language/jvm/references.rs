@@ -1,0 +1,168 @@
+//! Finds the names in a declaration that mean something outside it.
+
+use std::ops::Range;
+
+use super::declarations::DeclarationKind;
+use super::declarators::{Space, is_among};
+use super::lexer::{Code, Dialect, Kind};
+use super::lookup::{DeclarationId, Lookup, Meaning};
+use super::source_path::UnitId;
+
+const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
+    default do double else enum extends false final finally float for fun if implements in \
+    instanceof int interface is long new null object private protected public return short static \
+    super switch this throw throws true try val var void when while";
+
+pub struct Reference {
+    /// One name, or a qualified name up to the declaration that it means.
+    pub tokens: Range<usize>,
+    pub meaning: Meaning,
+    /// Whether the name may also be a member of some class, and so may not mean that at all.
+    pub is_doubtful: bool,
+}
+
+/// The references of a declaration, among them its own name.
+pub fn references(lookup: &mut Lookup, id: DeclarationId) -> Vec<Reference> {
+    let unit = lookup.unit(id.0);
+    let (code, declaration) = (&unit.code, &unit.declarations[id.1]);
+    let mut found: Vec<Reference> = Vec::new();
+    for index in declaration.tokens.clone() {
+        let is_covered = found.last().is_some_and(|last| index < last.tokens.end);
+        if is_covered || !code.is_name(index) || is_among(code.word(index), KEYWORDS) {
+            continue;
+        }
+        let is_constructor = code.dialect == Dialect::Java
+            && code.word(index) == declaration.name
+            && matches!(code.word(index + 1), "(" | "{")
+            && code.tokens[index].around.is_some_and(|body| code.tokens[body].around.is_none())
+            && is_among(code.before(index), "{ } ; > ) public protected private");
+        if (index == declaration.name_token && !declaration.name.is_empty()) || is_constructor {
+            found.push(simple_reference(index, Meaning::Declared(vec![id])));
+        } else if !unit.locals().is_declared_at(index) {
+            found.extend(match code.dialect {
+                Dialect::Java => in_java(lookup, id.0, index),
+                Dialect::Kotlin => in_kotlin(lookup, id.0, index),
+            });
+        }
+    }
+    found
+}
+
+fn simple_reference(index: usize, meaning: Meaning) -> Reference {
+    Reference { tokens: index..index + 1, meaning, is_doubtful: false }
+}
+
+/// The reference that a name such as `graphs.Tree` at `index` makes, if it starts with a package.
+fn qualified_reference(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Reference> {
+    let unit = lookup.unit(user);
+    let parts = unit.code.dotted_name(index);
+    if parts.len() < 2 || !lookup.path.may_start_package(parts[0]) {
+        return None;
+    }
+    let (count, ids) = lookup.qualified(user, &parts)?;
+    let tokens = index..index + 2 * count - 1;
+    Some(Reference { tokens, meaning: Meaning::Declared(ids), is_doubtful: false })
+}
+
+fn in_java(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Reference> {
+    let unit = lookup.unit(user);
+    let code = &unit.code;
+    let (before, name) = (code.before(index), code.word(index));
+    if matches!(before, "." | "::") || (before == "new" && code.before(index - 1) == ".") {
+        return None;
+    }
+    for &space in java_spaces(code, index) {
+        if unit.locals().hides(space, name, index) {
+            return None;
+        }
+        let meaning = lookup.simple(user, space, name);
+        if is_label_of_enum(lookup, code, index, &meaning) {
+            return None;
+        }
+        if meaning != Meaning::Outside(None) {
+            return Some(simple_reference(index, meaning));
+        }
+    }
+    let unknown = simple_reference(index, Meaning::Outside(None));
+    Some(qualified_reference(lookup, user, index).unwrap_or(unknown))
+}
+
+/// The spaces that the Java name at `index` may belong to, in the order in which they are searched.
+fn java_spaces(code: &Code, index: usize) -> &'static [Space] {
+    let next = code.word(index + 1);
+    let is_before_name = code.is_name(index + 1) && next != "instanceof";
+    let is_array_type = next == "[" && code.word(index + 2) == "]";
+    if is_among(code.before(index), "new @ extends implements") && next != "." {
+        &[Space::Type]
+    } else if next == "(" {
+        &[Space::Function]
+    } else if is_before_name || is_array_type {
+        &[Space::Type]
+    } else if is_among(next, ". :: < > , ) { ; & | ... ?") {
+        &[Space::Value, Space::Type]
+    } else {
+        &[Space::Value]
+    }
+}
+
+/// Whether the name at `index` is an enum's constant in a `case`, which must not be qualified.
+fn is_label_of_enum(lookup: &Lookup, code: &Code, index: usize, meaning: &Meaning) -> bool {
+    let Meaning::Member(class, path) = meaning else { return false };
+    let mut first = index;
+    while code.before(first) == "," && first >= 2 {
+        first -= 2;
+    }
+    if code.before(first) != "case" {
+        return false;
+    }
+    let owner = path.rsplit('.').nth(1).unwrap_or(&lookup.declaration(*class).name);
+    let library = lookup.unit(class.0);
+    let mut tokens = lookup.declaration(*class).tokens.clone();
+    tokens.any(|it| library.code.before(it) == "enum" && library.code.word(it) == owner)
+}
+
+fn in_kotlin(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Reference> {
+    let unit = lookup.unit(user);
+    let (code, locals) = (&unit.code, unit.locals());
+    let (before, name, next) = (code.before(index), code.word(index), code.word(index + 1));
+    let is_named_argument = matches!(before, "(" | ",") && next == "=";
+    if is_named_argument {
+        return None;
+    }
+    let has_receiver = before == "."
+        || (before == "::"
+            && index > 1
+            && code.is_name(index - 2)
+            && !is_among(code.word(index - 2), KEYWORDS));
+    let is_call = matches!(next, "(" | "{") || before == "::";
+    let is_infix = !code.tokens[index].starts_line
+        && index > 0
+        && !is_among(before, KEYWORDS)
+        && (code.tokens[index - 1].kind != Kind::Mark || matches!(before, ")" | "]"))
+        && !before.ends_with(['$', '{']);
+    let is_local_value = locals.hides(Space::Value, name, index) && !is_call && !is_infix;
+    if !has_receiver && (is_local_value || locals.hides(Space::Type, name, index)) {
+        return None;
+    }
+    let mut meaning = lookup.simple(user, Space::Value, name);
+    if let Meaning::Declared(ids) = &mut meaning {
+        ids.retain(|&id| {
+            let declaration = lookup.declaration(id);
+            let is_function = declaration.kind == DeclarationKind::Function;
+            let takes_receiver = declaration.takes_receiver(&lookup.path.units[id.0].code);
+            (!has_receiver || takes_receiver)
+                && (!is_function || is_call || is_infix || next == "<" || before == "@")
+        });
+        if !ids.is_empty() {
+            let is_doubtful = !has_receiver
+                && (locals.hides(Space::Function, name, index)
+                    || locals.hides(Space::Value, name, index));
+            return Some(Reference { is_doubtful, ..simple_reference(index, meaning) });
+        }
+        meaning = Meaning::Outside(None);
+    }
+    if has_receiver {
+        return None;
+    }
+    Some(qualified_reference(lookup, user, index).unwrap_or(simple_reference(index, meaning)))
+}

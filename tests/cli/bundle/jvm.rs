@@ -1,0 +1,124 @@
+//! Java and Kotlin exports. Their compilers take seconds to start, so one solution has many features.
+
+use insta::assert_snapshot;
+
+use crate::support::{TestFolder, require};
+
+const SOLUTION: &str = "\
+package contest;
+
+import static lib.Numbers.*;
+import java.util.*;
+import lib.Graph.Edge;
+
+public class Task {
+    static class Pair {}
+
+    Task() {}
+
+    public static void main(String[] args) {
+        int B = twice(ONE);
+        List<Edge> edges = new ArrayList<>(List.of(new Edge()));
+        System.out.println(B + edges.size() + new lib.Pair().x + new FastReader().next() - other.Pair.X);
+    }
+}
+";
+
+const NUMBERS: &str = "\
+package lib;
+
+import static java.lang.Math.max;
+
+/** Small numbers. */
+public final class Numbers {
+    public static final int ZERO = 0, ONE = 1;
+
+    public static int twice(int x) { return max(x, 2 * x) + new List().size + Main.NOTHING; }
+}
+
+class List { int size; }
+
+class Unused {}
+";
+
+#[test]
+fn java_classes_are_merged_and_renamed_where_they_clash() {
+    require!("javac", "java");
+    let folder = TestFolder::answering_one(&[
+        ("contest/Task.java", SOLUTION),
+        (
+            "contest/B.java",
+            "package contest; class FastReader {} class B { static void main() {} }",
+        ),
+        ("contest/Io.java", "package contest;\nclass FastReader { int next() { return 4; } }"),
+        ("other/Pair.java", "package other;\npublic class Pair { public static int X = 9; }"),
+        ("sources/lib/Numbers.java", NUMBERS),
+        ("sources/lib/Main.java", "package lib;\nclass Main { static int NOTHING; }"),
+        (
+            "sources/lib/Graph.java",
+            "package lib;\npublic class Graph { public static class Edge {} }",
+        ),
+        (
+            "sources/lib/Pair.java",
+            "package lib;\npublic class Pair { public int x; public Pair() { x = 3; } }",
+        ),
+        ("judge.toml", "[languages.java]\nflags = '-sourcepath sources'"),
+    ]);
+    folder.run("contest/Task.java --tests tests").has_verdicts("AC");
+    let export = folder.judge("bundle contest/Task.java --judge atcoder").exits(0).stdout;
+    let alone = TestFolder::new();
+    alone.write("Main.java", &export);
+    assert_eq!(alone.output(alone.command("java").arg("Main.java")).exits(0).stdout.trim(), "1");
+    assert_snapshot!(export);
+}
+
+#[test]
+fn a_java_file_is_submitted_under_the_name_of_its_public_class() {
+    require!("javac", "java");
+    let solution =
+        "public class Main { public static void main(String[] a) { System.out.println(1); } }";
+    let folder = TestFolder::answering_one(&[
+        ("solution.java", solution),
+        ("judge.toml", "[submit]\ncommand = ['cp', '{file}', 'sent']"),
+        ("sent/.keep", ""),
+    ]);
+    folder.judge("submit solution.java --yes").exits(0);
+    assert_eq!(folder.read("sent/Main.java"), folder.read("solution.java"));
+}
+
+#[test]
+fn the_class_path_does_not_help_an_export() {
+    require!("javac", "java");
+    let folder = TestFolder::new();
+    folder.write("One.java", "package lib; public class One {}");
+    folder.output(folder.command("javac").args(["-d", "classes", "One.java"])).exits(0);
+    folder.write("a/A.java", "\nimport lib.One;\nclass A { One one; }");
+    folder.write("judge.toml", "[judges.mine]\njava_packages = ['lib']");
+    for (options, status, message) in
+        [("", 2, "A.java:2: `lib.One` has no source"), ("--judge mine", 0, "import lib.One;")]
+    {
+        let mut command = folder.judge_command(&format!("bundle a/A.java {options}"));
+        folder.output(command.env("CLASSPATH", folder.path("classes"))).exits(status).says(message);
+    }
+}
+
+/// Kotlin's compiler takes many seconds, so a stand-in prints the sources that it is given.
+#[test]
+fn a_kotlin_solution_is_built_with_the_files_that_it_uses() {
+    require!("sh", "echo");
+    let settings = r#"
+        [languages.kotlin]
+        compiler = "sh"
+        compile = ["{compiler}", "-c", 'echo "given $*."; exit 1', "sh", "{sources}"]
+        run = "echo"
+        run_entry = "echo""#;
+    let folder = TestFolder::answering_one(&[
+        ("a.kt", "import lib.*\nfun main() = println(two.half())"),
+        ("b.kt", "val two = 3\nfun main() {}"),
+        ("two.kt", "val two = 2"),
+        ("unused.kt", "val three = 3"),
+        ("lib/Half.kt", "package lib\nfun Int.half() = this / 2\nfun main() = println(0)"),
+        ("judge.toml", settings),
+    ]);
+    folder.run("a.kt").has_verdicts("CE").says("given a.kt lib/Half.kt two.kt.");
+}
