@@ -15,7 +15,7 @@ use crate::units;
 
 /// Judge solutions on their test cases
 #[derive(clap::Args)]
-#[command(mut_arg("judge", needs_bundled), mut_arg("limit", needs_bundled))]
+#[command(mut_group("JudgeArgs", needs_bundled))]
 #[command(after_help = "\
 Examples:
   judge run a.cpp                        on the tests found beside it
@@ -82,8 +82,8 @@ pub struct Args {
     pub reports: ReportArgs,
 }
 
-fn needs_bundled(option: clap::Arg) -> clap::Arg {
-    option.requires("bundled")
+fn needs_bundled(options: clap::ArgGroup) -> clap::ArgGroup {
+    options.requires("bundled")
 }
 
 impl Args {

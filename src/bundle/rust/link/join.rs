@@ -4,12 +4,10 @@
 //! libraries. Only macros can upset that order, because a `macro_rules!` is in scope from its place
 //! in the text onward.
 
-use syn::Item;
-
 use super::parsed::{Crate, STANDARD_CRATES};
 use super::rewrite::{ALLOW_UNUSED, RootAdditions, rewrite_crate};
 use crate::bundle::rust::edition::Edition;
-use crate::bundle::rust::syntax::{Edits, SyntaxError, bytes_of, has_attribute, name_of};
+use crate::bundle::rust::syntax::{Edits, Item, ItemKind, SyntaxError, Tokens, items_among};
 
 /// The text of the bundle in `edition`. A library's `module` is renamed if its name is taken.
 ///
@@ -53,16 +51,19 @@ fn arrange(
     libraries: &str,
     root: &RootAdditions,
 ) -> String {
-    let mut edits = Edits::new(&solution.tokens);
+    let tokens = &solution.tokens;
+    let items = items_among(tokens, tokens.indices());
+    let mut edits = Edits::new(tokens);
     edits.insert(0, root.attributes.values().cloned().collect::<String>());
 
     // A library that came after a macro of the solution would call that macro in place of its own.
     let libraries_go_first = solution.survey.macro_names().any(|name| calls_macro(libraries, name));
-    if libraries_go_first && let Some(first_item) = solution.file.items.first() {
-        edits.insert(bytes_of(first_item).start, format!("{}\n", libraries.trim_start()));
+    if libraries_go_first && let Some(first_item) = items.first() {
+        let start = tokens.bytes_with_documentation(&first_item.tokens).start;
+        edits.insert(start, format!("{}\n", libraries.trim_start()));
     }
 
-    let mut ending = cut_inlined_modules(solution, inlined_modules, &mut edits);
+    let mut ending = cut_inlined_modules(tokens, &items, inlined_modules, &mut edits);
     for item in &root.items {
         ending += &format!("\n{ALLOW_UNUSED}{item}\n");
     }
@@ -87,19 +88,24 @@ fn is_path_character(character: char) -> bool {
 ///
 /// A module stays where it is if it, or any item after it, brings macros into scope. Moving it
 /// would then change which macros some code sees.
-fn cut_inlined_modules(solution: &Crate, inlined_modules: &[String], edits: &mut Edits) -> String {
-    let items = &solution.file.items;
+fn cut_inlined_modules(
+    tokens: &Tokens,
+    items: &[Item],
+    inlined_modules: &[String],
+    edits: &mut Edits,
+) -> String {
+    let last_with_macros = items.iter().rposition(|item| brings_macros_into_scope(tokens, item));
     let mut moved = String::new();
     for (index, item) in items.iter().enumerate() {
-        let Item::Mod(module) = item else { continue };
-        if !inlined_modules.contains(&name_of(&module.ident)) {
+        let (ItemKind::Module, Some(name)) = (item.kind, item.name) else { continue };
+        if !inlined_modules.iter().any(|inlined| inlined == tokens.name(name)) {
             continue;
         }
-        let bytes = bytes_of(item);
-        if items[index..].iter().any(brings_macros_into_scope) {
+        let bytes = tokens.bytes_with_documentation(&item.tokens);
+        if last_with_macros.is_some_and(|last| last >= index) {
             edits.insert(bytes.start, ALLOW_UNUSED);
         } else {
-            moved += &format!("\n{ALLOW_UNUSED}{}\n", &solution.tokens.text[bytes.clone()]);
+            moved += &format!("\n{ALLOW_UNUSED}{}\n", &tokens.text[bytes.clone()]);
             edits.remove(bytes);
         }
     }
@@ -107,10 +113,6 @@ fn cut_inlined_modules(solution: &Crate, inlined_modules: &[String], edits: &mut
 }
 
 /// Whether an item is a `macro_rules!` or a `#[macro_use]` module.
-fn brings_macros_into_scope(item: &Item) -> bool {
-    match item {
-        Item::Macro(definition) => definition.ident.is_some(),
-        Item::Mod(module) => has_attribute(&module.attrs, "macro_use"),
-        _ => false,
-    }
+fn brings_macros_into_scope(tokens: &Tokens, item: &Item) -> bool {
+    item.kind == ItemKind::MacroRules || item.shares_its_macros(tokens)
 }

@@ -24,7 +24,6 @@ pub struct Crate {
     /// The index of each inlined crate that it uses, by its own name for that crate.
     pub externs: BTreeMap<String, usize>,
     pub tokens: Tokens,
-    pub(super) file: syn::File,
     pub(super) survey: Survey,
 }
 
@@ -36,8 +35,7 @@ impl Crate {
         text: String,
     ) -> Result<Self, SyntaxError> {
         let tokens = Tokens::new(text)?;
-        let file = tokens.parse_file()?;
-        let survey = Survey::of(&tokens, &file);
+        let survey = Survey::of(&tokens);
         Ok(Self {
             module,
             package,
@@ -46,7 +44,6 @@ impl Crate {
             defines_fastout: false,
             externs: BTreeMap::new(),
             tokens,
-            file,
             survey,
         })
     }

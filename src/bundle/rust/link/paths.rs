@@ -119,7 +119,7 @@ impl<'a> PathRewriter<'a> {
         let name = tokens.name(path.first());
         let is_alias = tokens.before(path.first(), 1) == "as";
         let is_crate = STANDARD_CRATES.contains(&name)
-            || self.own.survey.extern_crates.iter().any(|statement| statement.ident == name);
+            || self.own.survey.extern_crates.iter().any(|statement| statement.name == name);
         if is_alias || is_crate || matches!(name, "self" | "super") {
             return;
         }

@@ -1,15 +1,15 @@
 //! Rewrites one crate so that it can share a file with the others.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::fastout::expand_fastout;
 use super::migrate::{migrate, needs_static_mut_refs};
 use super::parsed::{Crate, STANDARD_CRATES};
 use super::paths::PathRewriter;
+use super::survey::ExternCrate;
 use crate::bundle::rust::edition::Edition;
-use crate::bundle::rust::syntax::{
-    Edits, bytes_of, find_attribute, has_attribute, is_private, name_of,
-};
+use crate::bundle::rust::syntax::{Edits, inner_attributes};
 
 /// What a library offers is not public in a bundle, so the compiler would warn of all that the
 /// solution does not use.
@@ -52,8 +52,8 @@ pub fn rewrite_crate(
     }
     let paths = PathRewriter::new(crates, own, edition);
     let mut rewriter = Rewriter { crates, index, own, paths, root, edits: Edits::new(&own.tokens) };
-    for attribute in &own.file.attrs {
-        rewriter.rewrite_crate_attribute(attribute);
+    for attribute in inner_attributes(&own.tokens, 0) {
+        rewriter.rewrite_crate_attribute(&attribute);
     }
     // These statements bring names into scope, so they come before the paths.
     for statement in &own.survey.extern_crates {
@@ -87,16 +87,15 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     /// Moves a crate's inner attribute to the root, removes it, or leaves it.
-    fn rewrite_crate_attribute(&mut self, attribute: &syn::Attribute) {
-        let bytes = bytes_of(attribute);
-        let text = &self.own.tokens.text[bytes.clone()];
-        let is_doc_comment = !text.starts_with('#');
+    fn rewrite_crate_attribute(&mut self, attribute: &Range<usize>) {
         let has_libraries = self.crates.len() > 1;
-        if is_doc_comment || !has_libraries {
+        if !has_libraries {
             return;
         }
-        let Some(name) = attribute.path().get_ident().map(ToString::to_string) else { return };
-        let name = name.as_str();
+        let tokens = &self.own.tokens;
+        let (bytes, text) = (tokens.bytes_of_all(attribute), tokens.text_of(attribute));
+        // It starts with `#![`.
+        let name = tokens.at(attribute.start + 3);
         if ROOT_ATTRIBUTES.contains(&name) {
             let key = if name == "feature" { text } else { name };
             self.root.attributes.insert(key.to_owned(), format!("{text}\n"));
@@ -108,24 +107,20 @@ impl Rewriter<'_> {
         }
     }
 
-    fn rewrite_extern_crate(&mut self, statement: &syn::ItemExternCrate) {
-        let name = name_of(&statement.ident);
-        if name == "self" && self.own.is_library() {
+    fn rewrite_extern_crate(&mut self, statement: &ExternCrate) {
+        if statement.name == "self" && self.own.is_library() {
             return self.import_module_instead(statement, self.index);
         }
-        match self.paths.library_named(&name) {
+        match self.paths.library_named(&statement.name) {
             Some(library) => self.import_module_instead(statement, library),
             None => self.declare_in_root(statement),
         }
     }
 
-    /// Turns the `extern crate` of a local library into a `use` of its module.
-    fn import_module_instead(&mut self, statement: &syn::ItemExternCrate, library: usize) {
-        let name = match &statement.rename {
-            Some((_, alias)) => alias.to_string(),
-            None => name_of(&statement.ident),
-        };
-        if has_attribute(&statement.attrs, "macro_use") {
+    /// Turns the `extern crate` of an inlined library into a `use` of its module.
+    fn import_module_instead(&mut self, statement: &ExternCrate, library: usize) {
+        let name = statement.alias.clone().unwrap_or(statement.name.clone());
+        if statement.macro_use_bytes.is_some() {
             self.paths.add_macros_of(&self.crates[library]);
         }
         // In a path, `self` goes on meaning the current module.
@@ -133,40 +128,40 @@ impl Rewriter<'_> {
             self.paths.add_library_name(name.clone(), library);
         }
 
-        let bytes = bytes_of(statement);
+        let bytes = statement.bytes.clone();
         let module = &self.crates[library].module;
         let is_in_root = !self.own.is_library() && self.own.survey.module_at(bytes.start).is_none();
         if is_in_root && name == *module {
             // In the bundle's root, the library's module has this name already and needs no import.
             return self.edits.remove(bytes);
         }
-        let visibility = if is_private(&statement.vis) { "" } else { "pub(crate) " };
+        let visibility = if statement.is_public { "pub(crate) " } else { "" };
         let import = format!("{ALLOW_UNUSED}{visibility}use crate::{module} as {name};");
         self.edits.replace(bytes, import);
     }
 
     /// Repeats in the root an `extern crate` of a crate that is not inlined, where that is needed.
     /// Only from the root do its macros, or the name `alloc`, reach every module.
-    fn declare_in_root(&mut self, statement: &syn::ItemExternCrate) {
-        let name = name_of(&statement.ident);
+    fn declare_in_root(&mut self, statement: &ExternCrate) {
+        let name = &statement.name;
         if self.own.is_library()
-            && let Some(macro_use) = find_attribute(&statement.attrs, "macro_use")
+            && let Some(macro_use_bytes) = &statement.macro_use_bytes
         {
             // The macros of the standard crates are in scope already.
             if !STANDARD_CRATES.contains(&name.as_str()) {
                 self.root.items.insert(format!("#[macro_use]\nextern crate {name} as _;"));
             }
-            self.edits.remove(bytes_of(macro_use));
+            self.edits.remove(macro_use_bytes.clone());
         }
         // Only in the root of a crate does `as` give another crate a name for all the modules.
-        if let Some((_, alias)) = &statement.rename
+        if let Some(alias) = &statement.alias
             && self.own.is_library()
-            && self.own.survey.module_at(bytes_of(statement).start).is_none()
+            && self.own.survey.module_at(statement.bytes.start).is_none()
         {
-            self.paths.add_outside_name(name_of(alias), name.clone());
+            self.paths.add_outside_name(alias.clone(), name.clone());
         }
         let in_solution = &self.crates[0].survey.extern_crates;
-        if name == "alloc" && !in_solution.iter().any(|statement| statement.ident == "alloc") {
+        if name == "alloc" && !in_solution.iter().any(|statement| statement.name == "alloc") {
             self.root.items.insert("extern crate alloc;".to_owned());
         }
     }

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use syn::Item;
-use syn::visit::{self, Visit};
-
-use crate::bundle::rust::syntax::{Import, Tokens, UseTree, bytes_of, has_attribute, name_of};
+use crate::bundle::rust::syntax::{
+    Import, Item, Kind, Tokens, UseTree, inner_attributes, item_around,
+};
 
 /// A module, type, trait or import, whose name could hide a crate of the same name.
 pub struct Binding {
@@ -27,6 +26,17 @@ pub struct ExportedMacro {
     pub conditions: String,
 }
 
+/// An `extern crate` statement.
+pub struct ExternCrate {
+    pub name: String,
+    /// The name after `as`.
+    pub alias: Option<String>,
+    pub bytes: Range<usize>,
+    pub is_public: bool,
+    /// The bytes of its `#[macro_use]`.
+    pub macro_use_bytes: Option<Range<usize>>,
+}
+
 #[derive(Default)]
 pub struct Survey {
     /// The braces of each module with all between them. A module comes before those inside it.
@@ -34,23 +44,20 @@ pub struct Survey {
     /// The names of the modules at any depth.
     pub module_names: HashSet<String>,
     pub bindings: Vec<Binding>,
+    /// In the order of the text.
     use_statement_bytes: Vec<Range<usize>>,
-    pub extern_crates: Vec<syn::ItemExternCrate>,
+    pub extern_crates: Vec<ExternCrate>,
     pub exported_macros: Vec<ExportedMacro>,
     /// The names of the macros that are not exported.
     pub private_macros: HashSet<String>,
 }
 
 impl Survey {
-    /// Surveys `file`, which is the syntax tree of `tokens`.
-    pub fn of(tokens: &Tokens, file: &syn::File) -> Self {
-        let mut surveyor = Surveyor {
-            tokens,
-            scope_bytes: 0..tokens.text.len(),
-            conditions: String::new(),
-            survey: Self::default(),
-        };
-        surveyor.visit_file(file);
+    /// Surveys a crate in one pass. What lies inside macros is left out.
+    pub fn of(tokens: &Tokens) -> Self {
+        let whole = Scope { bytes: 0..tokens.text.len(), conditions: String::new() };
+        let mut surveyor = Surveyor { tokens, survey: Self::default() };
+        surveyor.survey_scope(tokens.indices(), &whole);
         surveyor.survey
     }
 
@@ -60,7 +67,8 @@ impl Survey {
     }
 
     pub fn is_in_use_statement(&self, byte: usize) -> bool {
-        self.use_statement_bytes.iter().any(|statement| statement.contains(&byte))
+        let next = self.use_statement_bytes.partition_point(|statement| statement.end <= byte);
+        self.use_statement_bytes.get(next).is_some_and(|statement| statement.contains(&byte))
     }
 
     /// The names that are bound in the root of the crate, outside any block.
@@ -76,44 +84,94 @@ impl Survey {
     }
 }
 
+/// The crate, a module or a block.
+struct Scope {
+    bytes: Range<usize>,
+    /// The `#[cfg]` attributes of the modules around it, one on each line.
+    conditions: String,
+}
+
 struct Surveyor<'a> {
     tokens: &'a Tokens,
-    /// The innermost module or block around the current node.
-    scope_bytes: Range<usize>,
-    /// The `#[cfg]` attributes of the modules around the current node, one on each line.
-    conditions: String,
     survey: Survey,
 }
 
 impl Surveyor<'_> {
-    /// The current conditions, followed by those among `attributes`.
-    fn conditions_with(&self, attributes: &[syn::Attribute]) -> String {
-        let mut conditions = self.conditions.clone();
+    fn survey_scope(&mut self, range: Range<usize>, scope: &Scope) {
+        let tokens = self.tokens;
+        let mut index = range.start;
+        while index < range.end {
+            let is_named = tokens.is_name(index + 1);
+            match tokens.at(index) {
+                _ if tokens.is_in_macro(index) => {}
+                "{" => {
+                    self.survey_braces(index, scope);
+                    index = tokens.partner(index);
+                }
+                "mod" | "struct" | "enum" | "union" | "trait" | "type" if is_named => {
+                    self.add_declaration(index, scope);
+                }
+                // `use<T>` lists what an `impl Trait` captures.
+                "use" if tokens.at(index + 1) != "<" => self.add_use_statement(index, scope),
+                "extern" if tokens.at(index + 1) == "crate" => self.add_extern_crate(index),
+                "macro_rules" if tokens.is(index + 3, Kind::Open) => self.add_macro(index, scope),
+                _ => {}
+            }
+            index += 1;
+        }
+    }
+
+    /// Surveys the module or block that starts at the brace `open`.
+    fn survey_braces(&mut self, open: usize, outer: &Scope) {
+        let tokens = self.tokens;
+        let bytes = tokens.bytes_between(open, tokens.partner(open));
+        let mut conditions = outer.conditions.clone();
+        if tokens.before(open, 2) == "mod" {
+            self.survey.module_bytes.push(bytes.clone());
+            conditions += &self.conditions_of(&item_around(tokens, open - 2));
+            conditions += &self.conditions_among(inner_attributes(tokens, open + 1));
+        }
+        self.survey_scope(tokens.inside(open), &Scope { bytes, conditions });
+    }
+
+    fn conditions_of(&self, item: &Item) -> String {
+        self.conditions_among(item.attributes(self.tokens))
+    }
+
+    /// The `cfg` attributes among these, as outer ones on a line each.
+    fn conditions_among(&self, attributes: Vec<Range<usize>>) -> String {
+        let tokens = self.tokens;
+        let mut conditions = String::new();
         for attribute in attributes {
-            if attribute.path().is_ident("cfg") {
-                conditions += &format!("#[{}]\n", &self.tokens.text[bytes_of(&attribute.meta)]);
+            let bracket = tokens.partner(attribute.end - 1);
+            if tokens.at(bracket + 1) == "cfg" {
+                conditions += &format!("#{}\n", tokens.text_of(&(bracket..attribute.end)));
             }
         }
         conditions
     }
 
-    fn add_declaration(&mut self, ident: &syn::Ident) {
+    fn add_declaration(&mut self, keyword: usize, scope: &Scope) {
+        let name = self.tokens.name(keyword + 1).to_owned();
+        if self.tokens.at(keyword) == "mod" {
+            self.survey.module_names.insert(name.clone());
+        }
         self.survey.bindings.push(Binding {
-            name: name_of(ident),
-            scope_bytes: self.scope_bytes.clone(),
-            declaration_bytes: bytes_of(ident),
+            name,
+            scope_bytes: scope.bytes.clone(),
+            declaration_bytes: self.tokens.bytes(keyword + 1),
             imported_path: None,
         });
     }
 
-    fn add_use_statement(&mut self, statement: &syn::ItemUse) {
-        let bytes = bytes_of(statement);
-        let keyword = self.tokens.first_from(statement.use_token.span.byte_range().start);
-        for Import { path, name, .. } in UseTree::after(self.tokens, keyword).imports(self.tokens) {
+    fn add_use_statement(&mut self, keyword: usize, scope: &Scope) {
+        let tree = UseTree::after(self.tokens, keyword);
+        let bytes = self.tokens.bytes_between(keyword, tree.tokens.end - 1);
+        for Import { path, name, .. } in tree.imports(self.tokens) {
             let Some(name) = name else { continue };
             self.survey.bindings.push(Binding {
                 name,
-                scope_bytes: self.scope_bytes.clone(),
+                scope_bytes: scope.bytes.clone(),
                 declaration_bytes: bytes.clone(),
                 imported_path: Some(path),
             });
@@ -121,55 +179,30 @@ impl Surveyor<'_> {
         self.survey.use_statement_bytes.push(bytes);
     }
 
-    fn add_macro(&mut self, ident: &syn::Ident, attributes: &[syn::Attribute]) {
-        let name = name_of(ident);
-        if has_attribute(attributes, "macro_export") {
-            let conditions = self.conditions_with(attributes);
-            let exported = ExportedMacro { name, name_bytes: bytes_of(ident), conditions };
-            self.survey.exported_macros.push(exported);
+    fn add_extern_crate(&mut self, keyword: usize) {
+        let tokens = self.tokens;
+        let statement = item_around(tokens, keyword);
+        let mut attributes = statement.attributes(tokens).into_iter();
+        let macro_use = attributes.find(|attribute| tokens.at(attribute.start + 2) == "macro_use");
+        let has_alias = tokens.at(keyword + 3) == "as";
+        self.survey.extern_crates.push(ExternCrate {
+            name: tokens.name(keyword + 2).to_owned(),
+            alias: has_alias.then(|| tokens.at(keyword + 4).to_owned()),
+            bytes: tokens.bytes_with_documentation(&statement.tokens),
+            is_public: statement.is_public(tokens),
+            macro_use_bytes: macro_use.map(|attribute| tokens.bytes_of_all(&attribute)),
+        });
+    }
+
+    fn add_macro(&mut self, keyword: usize, scope: &Scope) {
+        let definition = item_around(self.tokens, keyword);
+        let name = self.tokens.name(keyword + 2).to_owned();
+        if definition.has_attribute(self.tokens, "macro_export") {
+            let conditions = scope.conditions.clone() + &self.conditions_of(&definition);
+            let name_bytes = self.tokens.bytes(keyword + 2);
+            self.survey.exported_macros.push(ExportedMacro { name, name_bytes, conditions });
         } else {
             self.survey.private_macros.insert(name);
         }
-    }
-}
-
-impl Visit<'_> for Surveyor<'_> {
-    fn visit_item(&mut self, item: &Item) {
-        match item {
-            Item::Mod(syn::ItemMod { ident, .. })
-            | Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Union(syn::ItemUnion { ident, .. })
-            | Item::Trait(syn::ItemTrait { ident, .. })
-            | Item::Type(syn::ItemType { ident, .. }) => self.add_declaration(ident),
-            Item::Use(statement) => self.add_use_statement(statement),
-            Item::ExternCrate(statement) => self.survey.extern_crates.push(statement.clone()),
-            Item::Macro(syn::ItemMacro { ident: Some(ident), attrs, .. }) => {
-                self.add_macro(ident, attrs);
-            }
-            _ => {}
-        }
-        visit::visit_item(self, item);
-    }
-
-    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
-        self.survey.module_names.insert(name_of(&module.ident));
-        let Some((braces, _)) = &module.content else { return };
-        let bytes = braces.span.join().byte_range();
-        self.survey.module_bytes.push(bytes.clone());
-
-        let conditions = self.conditions_with(&module.attrs);
-        let outer_conditions = std::mem::replace(&mut self.conditions, conditions);
-        let outer_scope = std::mem::replace(&mut self.scope_bytes, bytes);
-        visit::visit_item_mod(self, module);
-        self.scope_bytes = outer_scope;
-        self.conditions = outer_conditions;
-    }
-
-    fn visit_block(&mut self, block: &syn::Block) {
-        let bytes = block.brace_token.span.join().byte_range();
-        let outer_scope = std::mem::replace(&mut self.scope_bytes, bytes);
-        visit::visit_block(self, block);
-        self.scope_bytes = outer_scope;
     }
 }

@@ -13,7 +13,9 @@ use super::conditions::Conditions;
 use super::include::{as_operand, included_name};
 use super::inputs::{Inputs, read_code};
 use super::obstacles::Obstacles;
-use super::walk::{FileReference, Findings, IncludedItems, ModuleDeclaration, ModuleFile, walk};
+use super::walk::{
+    FileReference, Findings, IncludedItems, ModuleDeclaration, ModuleFile, needs_walk, walk,
+};
 use crate::bundle::rust::cfg::Features;
 use crate::bundle::rust::syntax::{Edits, SyntaxError, Tokens};
 use crate::bundle::sources::location;
@@ -69,7 +71,9 @@ impl Loader {
         let conditions = Conditions { tokens: &tokens, features: settings.features };
         let mut edits = Edits::new(&tokens);
         let mut findings = Findings::default();
-        if let CodeFile::Items(module) = file {
+        if let CodeFile::Items(module) = file
+            && needs_walk(conditions)
+        {
             let tree = tokens.parse_file().map_err(|fault| locate(&fault, &real_path))?;
             findings = walk(&tree, module, conditions, &mut edits);
         }

@@ -8,10 +8,8 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::conditions::Conditions;
-use crate::bundle::rust::expand::{Repetition, rules_in};
-use crate::bundle::rust::syntax::{
-    Edits, ItemKind, Tokens, bytes_of, has_attribute, item_at, name_of,
-};
+use super::in_macros::{ModuleInCall, modules_in_call, tests_in_rules};
+use crate::bundle::rust::syntax::{Edits, bytes_of, has_attribute, name_of};
 use crate::files;
 
 /// A file of items.
@@ -75,6 +73,16 @@ pub struct Findings {
     pub replaced_bytes: Vec<Range<usize>>,
     /// The bytes of each macro that has `#[macro_export]`.
     pub exported_macro_bytes: Vec<Range<usize>>,
+}
+
+/// Whether a walk could find anything in a file. Most files of a library need no syntax tree, which
+/// takes far longer to make than the tokens do.
+pub fn needs_walk(conditions: Conditions) -> bool {
+    let tokens = conditions.tokens;
+    tokens.indices().any(|index| {
+        matches!(tokens.at(index), "mod" | "include" | "macro_export")
+            || conditions.is_excluded(index)
+    })
 }
 
 /// Walks `tree`, which is the syntax of `file`. Excluded code and `#[path]` attributes are removed
@@ -164,12 +172,9 @@ impl Walker<'_, '_> {
     /// to be where they would be without the macro. One whose file is not there is left as it is.
     fn find_modules_in_call(&mut self, arguments: usize) {
         let tokens = self.conditions.tokens;
-        for keyword in tokens.inside(arguments) {
-            if tokens.at(keyword) != "mod" || tokens.at(keyword + 2) != ";" {
-                continue;
-            }
+        for ModuleInCall { keyword, explicit_path } in modules_in_call(tokens, arguments) {
             let name = tokens.name(keyword + 1);
-            let file = match path_attribute_before(tokens, keyword) {
+            let file = match explicit_path {
                 Some(path) => {
                     ModuleFile::with_modules_beside(self.scope.path_attribute_folder.join(path))
                 }
@@ -189,30 +194,6 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Removes the tests that one rule of a macro would make.
-    fn remove_tests_from_template(&mut self, template: Range<usize>) {
-        let tokens = self.conditions.tokens;
-        let mut index = template.start;
-        while index < template.end {
-            if let Some(repetition) = Repetition::at(tokens, index) {
-                self.remove_tests_from_template(repetition.body);
-                index = repetition.end;
-                continue;
-            }
-            let item = item_at(tokens, index..template.end);
-            let is_whole =
-                matches!(item.kind, ItemKind::Module | ItemKind::Function) && item.body.is_some();
-            // Any other condition may be meant for the features of the macro's caller.
-            let is_for_tests = (index..item.keyword).any(|token| tokens.at(token) == "test");
-            if is_whole && is_for_tests && self.conditions.is_excluded(index) {
-                let bytes = tokens.bytes_with_documentation(&item.tokens);
-                self.edits.remove_with_comments(bytes.clone());
-                self.findings.replaced_bytes.push(bytes);
-            }
-            index = item.tokens.end;
-        }
-    }
-
     /// Walks a `mod name { ... }`, inside which files are looked for in a folder of that name.
     fn walk_inline_module(&mut self, module: &syn::ItemMod) {
         let usual_folder = self.scope.submodule_folder.join(name_of(&module.ident));
@@ -226,15 +207,6 @@ impl Walker<'_, '_> {
         visit::visit_item_mod(self, module);
         self.scope = outer;
     }
-}
-
-/// The value of the `#[path = "..."]` that stands directly before this `mod` or its `pub`.
-fn path_attribute_before(tokens: &Tokens, keyword: usize) -> Option<String> {
-    let start = if tokens.before(keyword, 1) == "pub" { keyword - 1 } else { keyword };
-    if tokens.before(start, 4) != "path" {
-        return None;
-    }
-    tokens.string_value(start - 2)
 }
 
 /// Defines a visitor method for each kind of node that conditions can exclude. A row names the
@@ -276,8 +248,9 @@ impl Visit<'_> for Walker<'_, '_> {
             self.findings.references.push(FileReference::Include(items));
             self.findings.replaced_bytes.push(bytes_of(item));
         } else if item.ident.is_some() {
-            for rule in rules_in(tokens, call + 3) {
-                self.remove_tests_from_template(rule.template);
+            for bytes in tests_in_rules(self.conditions, call + 3) {
+                self.edits.remove_with_comments(bytes.clone());
+                self.findings.replaced_bytes.push(bytes);
             }
         } else {
             self.find_modules_in_call(call + 2);

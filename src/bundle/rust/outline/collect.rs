@@ -120,8 +120,7 @@ impl Collector<'_> {
         }
         self.modules.push(module);
 
-        let has_inner_attribute = self.tokens.at(body + 4) == "macro_use";
-        let shares_macros = item.has_attribute(self.tokens, "macro_use") || has_inner_attribute;
+        let shares_macros = item.shares_its_macros(self.tokens);
         let macro_scope = if shares_macros { place.macro_scope } else { index };
         self.add_items(self.tokens.inside(body), Place { module: index, macro_scope, ..place });
     }

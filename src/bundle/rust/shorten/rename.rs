@@ -143,6 +143,7 @@ mod tests {
             "fn f(name: u8) { stringify!(name); }",
             "fn f(vec: u8) { vec![]; }",
             "#[derive(Debug)] struct Point { row: u8 } fn f() { print!(\"{:?}\", 1) }",
+            "#[derive(Debug)] struct Point; fn f() { Debug::fmt(&Point, f) }",
             "struct Item; fn f() -> impl Iterator<Item = u8> {}",
             "trait T { fn pow(self); } impl T for u8 { fn pow(self) { self.pow() } }",
             "#[no_mangle] fn entry() {} extern \"C\" { fn puts(); } fn f(puts: u8) {}",

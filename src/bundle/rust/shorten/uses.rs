@@ -56,6 +56,7 @@ impl<'a> Uses<'a> {
         pinned.extend(declarations.fixed.iter().map(String::as_str));
         if may_print_debug_text(tokens) {
             pinned.extend(declarations.shown_by_debug.iter().map(String::as_str));
+            pinned.extend(words_of_macros_with_debug(tokens));
         }
         for index in tokens.indices() {
             if by_token[index] == Use::Pinned {
@@ -196,8 +197,29 @@ fn is_specifier(word: &str) -> bool {
     kinds.split(' ').any(|kind| kind == word)
 }
 
+/// The words in the rules of each macro that may derive `Debug`, among which are its fields.
+fn words_of_macros_with_debug(tokens: &Tokens) -> Vec<&str> {
+    let mut words = Vec::new();
+    for index in tokens.indices() {
+        if tokens.at(index) == "macro_rules" && tokens.is(index + 3, Kind::Open) {
+            let rules: Vec<&str> = tokens.inside(index + 3).map(|it| tokens.name(it)).collect();
+            if rules.contains(&"Debug") && rules.contains(&"derive") {
+                words.extend(rules);
+            }
+        }
+    }
+    words
+}
+
 /// Whether `{:?}` or the like may be used for anything but a panic or standard error.
 fn may_print_debug_text(tokens: &Tokens) -> bool {
+    // `Debug::fmt` and `<T as Debug>::fmt` do without a format string.
+    let is_called_directly = |index| {
+        tokens.at(index) == "Debug" && [1, 2].iter().any(|ahead| tokens.at(index + ahead) == "::")
+    };
+    if tokens.indices().any(is_called_directly) {
+        return true;
+    }
     for call in tokens.indices().filter(|&index| tokens.is_macro_call(index)) {
         let name = tokens.at(call);
         let is_diagnostic =

@@ -44,16 +44,30 @@ impl Item {
         (self.tokens.start..self.keyword).any(|index| tokens.at(index) == "pub")
     }
 
+    /// The tokens of each of its outer attributes, from the `#` to the `]`.
+    pub fn attributes(&self, tokens: &Tokens) -> Vec<Range<usize>> {
+        let mut attributes = Vec::new();
+        let mut hash = self.tokens.start;
+        while let Some(bracket) = tokens.attribute_bracket(hash) {
+            attributes.push(hash..tokens.after_tree(bracket));
+            hash = tokens.after_tree(bracket);
+        }
+        attributes
+    }
+
+    /// Whether it is a module with `#[macro_use]` before it or inside it.
+    pub fn shares_its_macros(&self, tokens: &Tokens) -> bool {
+        let (ItemKind::Module, Some(body)) = (self.kind, self.body) else { return false };
+        let inner = inner_attributes(tokens, body + 1);
+        self.has_attribute(tokens, "macro_use")
+            || inner.iter().any(|attribute| tokens.at(attribute.start + 3) == "macro_use")
+    }
+
     /// Whether it has an outer attribute of this name, perhaps in a `cfg_attr` or an `unsafe(...)`.
     pub fn has_attribute(&self, tokens: &Tokens, name: &str) -> bool {
-        let mut index = self.tokens.start;
-        while let Some(bracket) = tokens.attribute_bracket(index) {
-            if is_attribute(tokens, bracket + 1, name) {
-                return true;
-            }
-            index = tokens.after_tree(bracket);
-        }
-        false
+        self.attributes(tokens)
+            .iter()
+            .any(|attribute| is_attribute(tokens, attribute.start + 2, name))
     }
 }
 
@@ -69,19 +83,39 @@ fn is_attribute(tokens: &Tokens, start: usize, name: &str) -> bool {
 /// The items in a range of tokens, without the inner attributes before them.
 pub fn items_among(tokens: &Tokens, range: Range<usize>) -> Vec<Item> {
     let mut items = Vec::new();
-    let mut index = range.start;
+    let mut index =
+        inner_attributes(tokens, range.start).last().map_or(range.start, |last| last.end);
     while index < range.end {
-        if tokens.at(index + 1) == "!"
-            && let Some(bracket) = tokens.attribute_bracket(index)
-        {
-            index = tokens.after_tree(bracket);
-        } else {
-            let item = item_at(tokens, index..range.end);
-            index = item.tokens.end;
-            items.push(item);
-        }
+        let item = item_at(tokens, index..range.end);
+        index = item.tokens.end;
+        items.push(item);
     }
     items
+}
+
+/// The tokens of each `#![...]` in the run of them that starts at this token.
+pub fn inner_attributes(tokens: &Tokens, mut hash: usize) -> Vec<Range<usize>> {
+    let mut attributes = Vec::new();
+    while tokens.at(hash + 1) == "!"
+        && let Some(bracket) = tokens.attribute_bracket(hash)
+    {
+        attributes.push(hash..tokens.after_tree(bracket));
+        hash = tokens.after_tree(bracket);
+    }
+    attributes
+}
+
+/// The item whose `keyword` is known, with the attributes and the visibility before that.
+pub fn item_around(tokens: &Tokens, keyword: usize) -> Item {
+    let mut start = keyword;
+    if tokens.before(start, 1) == ")" {
+        start = tokens.partner(start - 1);
+    }
+    start = if tokens.before(start, 1) == "pub" { start - 1 } else { keyword };
+    while tokens.before(start, 1) == "]" && tokens.before(tokens.partner(start - 1), 1) == "#" {
+        start = tokens.partner(start - 1) - 1;
+    }
+    item_at(tokens, start..tokens.len())
 }
 
 /// The item that a range of tokens starts with. The range must not be empty.

@@ -25,9 +25,11 @@ mod tree;
 
 pub use edits::Edits;
 pub use imports::{Import, UseTree};
-pub use items::{ImplHead, Item, ItemKind, after_generics, item_at, items_among};
+pub use items::{
+    ImplHead, Item, ItemKind, after_generics, inner_attributes, item_around, item_at, items_among,
+};
 pub use lexer::Kind;
 pub use macro_calls::in_custom_macros;
 pub use paths::{PathUse, crate_names, format_captures, paths_among};
 pub use tokens::{SyntaxError, Tokens, is_keyword};
-pub use tree::{bytes_of, find_attribute, has_attribute, is_private, name_of};
+pub use tree::{bytes_of, has_attribute, name_of};

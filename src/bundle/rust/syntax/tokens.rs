@@ -241,15 +241,20 @@ impl Tokens {
         self.list[first].bytes.start..self.list[last].bytes.end
     }
 
+    /// The bytes of one or more tokens, with the gaps between them.
+    pub fn bytes_of_all(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.bytes_between(tokens.start, tokens.end - 1)
+    }
+
     /// The bytes of one or more tokens, with the documentation comments of the first.
     pub fn bytes_with_documentation(&self, tokens: &Range<usize>) -> Range<usize> {
-        let bytes = self.bytes_between(tokens.start, tokens.end - 1);
+        let bytes = self.bytes_of_all(tokens);
         self.list[tokens.start].documentation_byte.unwrap_or(bytes.start)..bytes.end
     }
 
     /// The text of one or more tokens, with the gaps between them.
     pub fn text_of(&self, tokens: &Range<usize>) -> &str {
-        &self.text[self.bytes_between(tokens.start, tokens.end - 1)]
+        &self.text[self.bytes_of_all(tokens)]
     }
 
     /// The bytes of the gap before a token. For `len()`, that is the gap at the end of the text.

@@ -15,15 +15,6 @@ pub fn name_of(ident: &syn::Ident) -> String {
     ident.to_string().trim_start_matches("r#").to_owned()
 }
 
-pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    attributes.iter().find(|attribute| attribute.path().is_ident(name))
-}
-
 pub fn has_attribute(attributes: &[Attribute], name: &str) -> bool {
-    find_attribute(attributes, name).is_some()
-}
-
-/// Whether an item has no `pub` of any kind.
-pub fn is_private(visibility: &syn::Visibility) -> bool {
-    matches!(visibility, syn::Visibility::Inherited)
+    attributes.iter().any(|attribute| attribute.path().is_ident(name))
 }
