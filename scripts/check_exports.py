@@ -2,7 +2,7 @@
 
 Each export must be able to fit the size limit with room to spare, and must then pass without a
 warning under the oldest compiler, under both editions of the current one, and for Windows.
-docs/submitting.md says where to get the tools.
+docs/architecture.md says where to get the tools.
 """
 
 import argparse

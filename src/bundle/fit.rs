@@ -95,7 +95,7 @@ impl Draft {
                 show_with_commas(limit),
                 destination.who_allows(),
                 self.describe_largest(preferred),
-                self.describe_result(bytes_before, limit, &styles),
+                self.describe_result(bytes_before, destination, &styles),
             ));
         }
         Fitted { content: self.write(&styles), warning }
@@ -161,15 +161,23 @@ impl Draft {
     }
 
     /// Says what tightening has achieved.
-    fn describe_result(&self, bytes_before: usize, limit: usize, styles: &[Style]) -> String {
+    fn describe_result(
+        &self,
+        bytes_before: usize,
+        destination: &Destination,
+        styles: &[Style],
+    ) -> String {
+        let limit = destination.limit();
+        let is_known = destination.known_limit().is_some();
+        let advice = if is_known { "remove some code" } else { "check the judge's limit" };
         let bytes_after = self.total_bytes(styles);
         let shown = show_with_commas(bytes_after);
         if bytes_after <= limit {
             format!("cut to {shown} bytes: {}", describe_steps(styles))
         } else if bytes_after < bytes_before {
-            format!("still {shown} bytes when minified; check the judge's limit")
+            format!("still {shown} bytes when minified; {advice}")
         } else {
-            "check the judge's limit".to_owned()
+            advice.to_owned()
         }
     }
 }

@@ -27,6 +27,29 @@ const CUT_ROUNDS_PER_POLISH: usize = 6;
 const NODES_PER_ROUNDING: usize = 4;
 /// The relaxation agrees with a lamp if it gives that cell more than this.
 const AGREEMENT: f64 = 0.6;
+/// A part favours cuts if it has more than one clue for this many cells.
+const CELLS_PER_CLUE: usize = 8;
+/// Polishing is tried if the relaxation agrees with at least one in this many lamps.
+const LAMPS_PER_AGREEMENT: usize = 3;
+
+/// How many times the pivots so far may grow during a turn at cutting, and during one at searching.
+struct Growth {
+    cutting: usize,
+    searching: usize,
+}
+
+const GROWTH_FAVOURING_CUTS: Growth = Growth { cutting: 4, searching: 2 };
+const GROWTH_FAVOURING_SEARCH: Growth = Growth { cutting: 2, searching: 5 };
+
+/// Cuts have stalled when this many rounds of them have together gained less than `least_gain`.
+struct Patience {
+    rounds: usize,
+    least_gain: f64,
+}
+
+const USUAL_PATIENCE: Patience = Patience { rounds: 3, least_gain: 0.03 };
+/// The patience in the last turn, for a part that favours cuts.
+const LONG_PATIENCE: Patience = Patience { rounds: 20, least_gain: 0.09 };
 
 struct Node {
     /// The state's mark at the parent.
@@ -94,7 +117,15 @@ impl Tree<'_, '_> {
     /// Among many clues, cuts are short, so they cost little and go on paying. In the open they are
     /// long and slow every pivot, while a branch on a long segment settles much.
     fn favours_cuts(&self) -> bool {
-        8 * self.part.clues.len() > self.part.cells.len()
+        CELLS_PER_CLUE * self.part.clues.len() > self.part.cells.len()
+    }
+
+    fn growth(&self) -> Growth {
+        if self.favours_cuts() {
+            GROWTH_FAVOURING_CUTS
+        } else {
+            GROWTH_FAVOURING_SEARCH
+        }
     }
 
     /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if the search ends.
@@ -105,7 +136,7 @@ impl Tree<'_, '_> {
             let root_basis = self.relaxation.simplex.basis();
             let lower = root.lower.max(proven);
             self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None });
-            self.gains.by_trial = !self.solver.is_hasty && (root.has_stalled || turn > 1);
+            self.gains.by_trial = !self.solver.is_hasty && (root.has_stalled || turn >= LAST_TURN);
             self.search(turn);
 
             proven = self.open_nodes.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
@@ -122,7 +153,7 @@ impl Tree<'_, '_> {
     /// Solves the root. After turn 0, it adds cuts until they stall or the pivots so far have
     /// multiplied. There is no bound to return if it has reached the cutoff.
     fn cut_root(&mut self, turn: usize) -> Option<RootBound> {
-        let growth = if self.favours_cuts() { 4 } else { 2 };
+        let growth = self.growth().cutting;
         let deadline = self.solver.deadline;
         let mut objectives = Vec::new();
         let mut last_pivot = None;
@@ -159,7 +190,8 @@ impl Tree<'_, '_> {
     /// little.
     fn have_cuts_stalled(&self, objectives: &[f64], turn: usize) -> bool {
         let is_patient = self.favours_cuts() && turn == LAST_TURN;
-        let (rounds, least_gain) = if is_patient { (20, 0.09) } else { (3, 0.03) };
+        let Patience { rounds, least_gain } =
+            if is_patient { LONG_PATIENCE } else { USUAL_PATIENCE };
         let last = objectives.len() - 1;
         last >= rounds && objectives[last] - objectives[last - rounds] < least_gain
     }
@@ -176,7 +208,7 @@ impl Tree<'_, '_> {
                 agreed.push((cell, true));
             }
         }
-        if self.solver.is_hasty || 3 * agreed.len() < best.len() {
+        if self.solver.is_hasty || LAMPS_PER_AGREEMENT * agreed.len() < best.len() {
             return;
         }
         if self.solver.state.assume_all(agreed) {
@@ -190,7 +222,7 @@ impl Tree<'_, '_> {
 
     /// Visits open nodes until none is left, or the turn's pivots or the time have run out.
     fn search(&mut self, turn: usize) {
-        let growth = if self.favours_cuts() { 2 } else { 5 };
+        let growth = self.growth().searching;
         let last_pivot = match turn {
             LAST_TURN => usize::MAX,
             _ => growth * self.relaxation.simplex.pivots + EXTRA_PIVOTS,

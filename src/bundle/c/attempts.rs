@@ -22,7 +22,9 @@ pub fn export(job: &Job) -> Result<Export> {
         return Ok(export);
     }
     let mut export = export_unit(job, &search, &whole)?;
-    export.warnings.push("unused headers were kept, as it did not compile without".to_owned());
+    export
+        .warnings
+        .push("unused headers were kept, as the export does not compile without them".to_owned());
     Ok(export)
 }
 

@@ -54,13 +54,17 @@ fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
     };
     if has_short_names {
         let export = export_cautiously(job, Plan { may_shorten_names: false, ..plan })?;
-        return Ok(with_warning(export, "names were kept, as it did not compile with short ones"));
+        return Ok(with_warning(
+            export,
+            "names were kept, as the export does not compile with short ones",
+        ));
     }
     let whole = bundle(Plan { drops_unused_code: false, may_shorten_names: false, ..plan });
     match whole.and_then(|whole| job.finish(whole.candidate)) {
-        Ok(export) => {
-            Ok(with_warning(export, "unused code was kept, as it did not compile without"))
-        }
+        Ok(export) => Ok(with_warning(
+            export,
+            "unused code was kept, as the export does not compile without it",
+        )),
         Err(_) => Err(error),
     }
 }

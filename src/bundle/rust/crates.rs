@@ -49,8 +49,13 @@ fn load_solution(path: &Path, packages: &Packages, loader: &mut Loader) -> Resul
         Some(package) => (package.folder.as_path(), &package.features),
         None => (files::folder_of(path), &Features::new()),
     };
-    let settings =
-        CrateSettings { features, callers_features: features, package_folder, is_solution: true };
+    let settings = CrateSettings {
+        features,
+        callers_features: features,
+        package_folder,
+        is_solution: true,
+        is_published: false,
+    };
     let text = loader.load_crate(path, settings)?;
     // The solution is the root of the bundle, so it has no module of its own.
     Ok(Crate::new(String::new(), OWN_PACKAGE, packages.own_edition(), text)?)
@@ -83,6 +88,7 @@ fn load_library(
         callers_features: &packages[OWN_PACKAGE].features,
         package_folder: &package.folder,
         is_solution: false,
+        is_published: package.is_published(),
     };
     let text = if package.is_procedural() {
         stand_in_for(package, solution, loader)?

@@ -14,8 +14,8 @@ impl Edition {
         year.parse().map_or(Self::USUAL, Self)
     }
 
-    /// The edition to write a solution of this one in. Among those that the online judge has, it is
-    /// the earliest that is not earlier, or else the latest.
+    /// The edition to write a solution of this one in. That is its own if the online judge has it,
+    /// or else the next later one that it has, or else its latest.
     pub fn nearest_at(self, judge: Option<&OnlineJudge>) -> Self {
         let years = judge.iter().flat_map(|judge| &judge.rust_editions);
         let mut available: Vec<u16> = years.map(|year| Self::parse(year).0).collect();

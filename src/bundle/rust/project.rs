@@ -2,6 +2,8 @@
 //!
 //! The user is warned of whatever the online judge will have to provide or will do differently.
 
+use std::collections::BTreeSet;
+
 use toml::Table;
 
 use super::edition::Edition;
@@ -10,6 +12,7 @@ use super::syntax::{Tokens, crate_names};
 use crate::bundle::candidate::Candidate;
 use crate::bundle::stage::Project;
 use crate::online_judge::OnlineJudge;
+use crate::text;
 
 /// A finished bundle, with what it was made for and from.
 pub struct CargoNeeds<'a> {
@@ -26,10 +29,10 @@ impl CargoNeeds<'_> {
     /// Adds to `candidate` the manifests that it was made from, the warnings that they give rise to,
     /// and a project to compile it in if bare `rustc` would not do.
     pub fn add_to(&self, candidate: &mut Candidate) {
-        for package in self.kept.iter().filter(|package| !package.is_published()) {
-            candidate.inputs.push(package.folder.join("Cargo.toml"));
-            self.warn_of_differences(package, &mut candidate.warnings);
-        }
+        let mut own_packages = self.kept.to_vec();
+        own_packages.retain(|package| !package.is_published());
+        candidate.inputs.extend(own_packages.iter().map(|it| it.folder.join("Cargo.toml")));
+        candidate.warnings.extend(self.differences_of(&own_packages));
         let dependencies = self.registry_crates_named();
         self.report_imports(&dependencies, candidate);
         if !dependencies.is_empty() || self.edition != Edition::USUAL {
@@ -39,22 +42,32 @@ impl CargoNeeds<'_> {
         }
     }
 
-    /// Warns of the ways in which one of the user's packages is built differently in the bundle.
-    fn warn_of_differences(&self, package: &Package, warnings: &mut Vec<String>) {
-        let (name, edition) = (package.name(), self.edition);
+    /// The ways in which the user's own packages are built differently as part of the bundle.
+    fn differences_of(&self, packages: &[&Package]) -> Vec<String> {
+        // The solution's package comes twice if its library is bundled too.
+        let mut of_other_editions = BTreeSet::new();
+        let mut with_build_scripts = BTreeSet::new();
+        for package in packages {
+            if package.edition() != self.edition {
+                of_other_editions.insert(format!("{} ({})", package.name(), package.edition()));
+            }
+            if package.has_build_script() {
+                with_build_scripts.insert(package.name());
+            }
+        }
         let mut differences = Vec::new();
-        if package.edition() != edition {
+        if !of_other_editions.is_empty() {
             differences.push(format!(
-                "{name} is written for edition {}, and becomes part of a file of edition {edition}",
-                package.edition()
+                "the export has edition {}, unlike {}; `judge run --bundled` shows whether it \
+                 still behaves the same",
+                self.edition,
+                text::some_of(&Vec::from_iter(of_other_editions))
             ));
         }
-        if package.has_build_script() {
+        for name in with_build_scripts {
             differences.push(format!("the build script of {name} is left out"));
         }
-        // The solution's package comes twice if its library is bundled too.
-        differences.retain(|difference| !warnings.contains(difference));
-        warnings.extend(differences);
+        differences
     }
 
     /// Names the crates that stay imports, unless the online judge is known to provide them.

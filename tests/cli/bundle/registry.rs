@@ -45,7 +45,7 @@ fn a_crate_is_inlined_with_its_notice_only_for_a_judge_that_lacks_it() {
     publish(&folder, "ac-library-rs", settings, library);
     folder.write("registry/ac-library-rs/LICENSE", "Copyright (c) The Authors\n\nShort\nterms.\n");
     // Without an edition, a crate is of 2015, whose imports start at its root.
-    let old = "const SIX: u8 = 6;\npub use inner::six;\n\
+    let old = "//! Old.\nconst SIX: u8 = 6;\n#[allow(deprecated)]\npub use inner::six;\n\
                #[cfg(feature = \"six\")]\nmod inner { use SIX; pub fn six() -> u8 { SIX } }";
     publish(&folder, "old", "license = 'Apache-2.0'\n[features]\nsix = []", old);
 
@@ -85,11 +85,13 @@ fn a_git_crate_has_the_licence_of_its_repository() {
 #[test]
 fn fastout_is_written_out_and_other_procedural_macros_are_named() {
     let main = r#"use proconio::fastout;
+        macro_rules! say { ($n:expr) => { println!("{}", $n) } }
         #[fastout]
         fn main() {
             fn direct() { println!("first"); }
             print!("{} ", 1);
-            match 2 { n => println!("{n}") }
+            say!(2);
+            println!();
             direct();
         }"#;
     let folder = solution_with_registry(main, "proconio = \"1\"");
@@ -102,7 +104,7 @@ fn fastout_is_written_out_and_other_procedural_macros_are_named() {
 
     // What `main` prints waits in its buffer, as it does under the real attribute.
     let export = bundle_offline(&folder, "--judge codeforces").exits(0).stdout;
-    assert_eq!(compile_and_run(&export, "main.rs", STRICT_RUSTC), "first\n1 2\n");
+    assert_eq!(compile_and_run(&export, "main.rs", STRICT_RUSTC), "first\n1 2\n\n");
 
     folder.write(MAIN, "fn main() {}\n#[proconio::derive_readable]\nstruct Edge;");
     bundle_offline(&folder, "--judge codeforces")

@@ -282,6 +282,13 @@ impl<'a> EffectFinder<'_, 'a> {
             || (position > 0 && self.code.is_name(position - 1));
         let is_parameter = follows_type && matches!(self.code.text(position + 1), "," | ")" | "=");
         let is_template_parameter = head.template_parameters.iter().flatten().any(|it| *it == name);
-        !is_parameter && !is_template_parameter && !HARMLESS_NAMES.contains(name) && name != "hash"
+        // The type `A::value_type` may be any at all, so a use of it need not involve `A`.
+        let is_qualifier_of_type = self.code.text(position + 1) == "::"
+            && head.arguments.as_ref().is_some_and(|arguments| arguments.contains(&position));
+        !is_parameter
+            && !is_qualifier_of_type
+            && !is_template_parameter
+            && !HARMLESS_NAMES.contains(name)
+            && name != "hash"
     }
 }

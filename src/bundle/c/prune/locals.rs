@@ -128,7 +128,8 @@ impl<'a> LocalFinder<'_, 'a> {
         let code = self.code;
         let before = code.text_before(position, 1);
         // After a `<`, a comma may part template arguments.
-        let may_be_in_template = before == "<" && bracket.first_variable < Some(position);
+        let may_be_in_template =
+            before == "<" && bracket.first_variable.is_none_or(|first| first < position);
         if matches!(before, ";" | "}" | ":") || may_be_in_template {
             bracket.first_variable = None;
         }

@@ -36,10 +36,15 @@ pub fn add_to<'a>(
     let finder =
         LocalFinder { code, types: type_names(code, outline), macros: doubtful_macros(unit) };
     let own_classes = classes_by_place(code, outline);
-    for Declaration { range, scope, .. } in &outline.declarations {
+    for declaration in &outline.declarations {
+        let Declaration { range, scope, .. } = declaration;
+        let own_name = name_of_new_function(code, declaration);
         let locals = finder.local_names(range.clone());
         for position in range.clone() {
             if !code.is_name(position) || locals.contains(&position) || is_member(code, position) {
+                continue;
+            }
+            if own_name == Some(position) {
                 continue;
             }
             let (name, file) = (code.text(position), code.places[position].file);
@@ -53,6 +58,23 @@ pub fn add_to<'a>(
             graph.needs[file].mentions.insert(Mention { name, lookup });
         }
     }
+}
+
+/// The position of the name of a function that does not depend on any namesake. A specialisation or
+/// an instantiation does depend on its template.
+fn name_of_new_function(code: &Code, declaration: &Declaration) -> Option<usize> {
+    let Declaration { head, range, .. } = declaration;
+    let refers_to_template = match [0, 1, 2].map(|offset| code.text(range.start + offset)) {
+        ["template", "<", next] => next == ">",
+        ["template", ..] | ["extern", "template", _] => true,
+        _ => false,
+    };
+    let is_deduction_guide = head.prefix.is_empty();
+    if head.form != Form::Function || head.is_qualified || refers_to_template || is_deduction_guide
+    {
+        return None;
+    }
+    head.names.first().copied()
 }
 
 /// How the name at `position` is looked up, in code that lies in `scope`.

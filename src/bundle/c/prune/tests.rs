@@ -118,6 +118,19 @@ fn what_extends_a_class_is_kept_with_that_class() {
 }
 
 #[test]
+fn a_specialisation_for_a_member_type_is_kept_with_its_template() {
+    let specialisation = "struct b { using type = int; }; template <> struct a<b::type> {};";
+    assert!(is_kept(&["template <class T> struct a {};", specialisation], "a<int> x;"));
+}
+
+#[test]
+fn declaring_a_function_is_no_use_of_its_namesakes() {
+    let template = "template <class T> T f(T a) { return a; }";
+    assert!(!is_kept(&[template], "int f(int a, int b) { return a; }"));
+    assert!(is_kept(&[template], "template <> int f(int a) { return 0; }"));
+}
+
+#[test]
 fn local_names_and_members_keep_nothing() {
     let header = "struct dsu {}; int dfs(int); int n;";
     let cases = [

@@ -9,20 +9,21 @@ use crate::bundle::rust::syntax::{Edits, Tokens, item_at};
 pub const FASTOUT_PACKAGE: &str = "proconio-derive";
 pub const FASTOUT: &str = "fastout";
 
-/// What goes at the start of the function's body.
+/// What goes at the start of the function's body. These macros hide the standard ones, even from
+/// other macros that the function calls.
 const BUFFERING: &str = r#"
     #[allow(unused)]
     let mut output_buffer = ::std::io::BufWriter::new(::std::io::stdout().lock());
     #[allow(unused)]
-    macro_rules! buffered_print {
+    macro_rules! print {
         ($($text:tt)*) => {
             ::std::io::Write::write_fmt(&mut output_buffer, format_args!($($text)*)).unwrap()
         };
     }
     #[allow(unused)]
-    macro_rules! buffered_println {
-        () => { buffered_print!("\n") };
-        ($($text:tt)*) => {{ buffered_print!($($text)*); buffered_print!("\n") }};
+    macro_rules! println {
+        () => { print!("\n") };
+        ($($text:tt)*) => {{ print!($($text)*); print!("\n") }};
     }
 "#;
 
@@ -38,26 +39,23 @@ pub fn expand_fastout(tokens: &Tokens, edits: &mut Edits) -> bool {
         let Some(body) = item_at(tokens, hash..tokens.len()).body else { continue };
         edits.remove(tokens.bytes_between(hash, close));
         edits.insert(tokens.bytes(body).end, BUFFERING);
-        buffer_prints(tokens, body, edits);
+        unbuffer_inner_functions(tokens, body, edits);
         has_found = true;
     }
     has_found
 }
 
-/// Redirects the prints in a function's body, but not those in the functions and macros inside it.
-fn buffer_prints(tokens: &Tokens, body: usize, edits: &mut Edits) {
-    let end = tokens.partner(body);
-    let mut index = body;
-    while index < end {
-        if tokens.at(index) == "fn" && tokens.is_name(index + 1) {
-            index = item_at(tokens, index..end).tokens.end;
-            continue;
+/// Lets the functions inside a body go on using the standard macros, as they cannot reach its buffer.
+fn unbuffer_inner_functions(tokens: &Tokens, body: usize, edits: &mut Edits) {
+    let mut inner_function = 0..0;
+    for index in tokens.inside(body) {
+        if index >= inner_function.end && tokens.at(index) == "fn" && tokens.is_name(index + 1) {
+            inner_function = item_at(tokens, index..tokens.partner(body)).tokens;
         }
         let is_print =
             matches!(tokens.at(index), "print" | "println") && tokens.is_macro_call(index);
-        if is_print && !tokens.is_in_macro(index) && tokens.before(index, 1) != "::" {
-            edits.insert(tokens.bytes(index).start, "buffered_");
+        if is_print && inner_function.contains(&index) && tokens.before(index, 1) != "::" {
+            edits.insert(tokens.bytes(index).start, "::std::");
         }
-        index += 1;
     }
 }

@@ -57,7 +57,10 @@ fn arrange(
     edits.insert(0, root.attributes.values().cloned().collect::<String>());
 
     // A library that came after a macro of the solution would call that macro in place of its own.
-    let libraries_go_first = solution.survey.macro_names().any(|name| calls_macro(libraries, name));
+    let libraries_go_first = items
+        .iter()
+        .flat_map(|item| macros_brought_into_scope(tokens, item))
+        .any(|name| calls_macro(libraries, name));
     if libraries_go_first && let Some(first_item) = items.first() {
         let start = tokens.bytes_with_documentation(&first_item.tokens).start;
         edits.insert(start, format!("{}\n", libraries.trim_start()));
@@ -110,6 +113,15 @@ fn cut_inlined_modules(
         }
     }
     moved
+}
+
+/// The names of the macros that the code after a top-level item may see because of it.
+fn macros_brought_into_scope<'a>(tokens: &'a Tokens, item: &Item) -> Vec<&'a str> {
+    if !brings_macros_into_scope(tokens, item) {
+        return Vec::new();
+    }
+    let keywords = item.tokens.clone().filter(|&index| tokens.at(index) == "macro_rules");
+    keywords.map(|keyword| tokens.name(keyword + 2)).collect()
 }
 
 /// Whether an item is a `macro_rules!` or a `#[macro_use]` module.

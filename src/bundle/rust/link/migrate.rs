@@ -1,7 +1,7 @@
 //! Rewrites the code of an earlier edition so that a later one takes it.
 //!
-//! Only the changes that need no knowledge of types are made. The others show up as errors when the
-//! export is compiled.
+//! Only the changes that need no knowledge of types are made. Nearly all the others show up as
+//! errors when the export is compiled.
 
 use crate::bundle::rust::edition::Edition;
 use crate::bundle::rust::syntax::{Edits, Kind, Tokens};
@@ -42,12 +42,24 @@ fn to_2021(tokens: &Tokens, index: usize, edits: &mut Edits) {
     let previous = [3, 2, 1].map(|distance| tokens.before(index, distance));
     match (previous, tokens.at(index)) {
         (["$", _, ":"], "pat") => edits.replace(tokens.bytes(index), "pat_param"),
+        // This used to borrow an array, and now takes it apart.
+        ([_, "]", "."], "into_iter") if is_array(tokens, tokens.partner(index - 2)) => {
+            edits.replace(tokens.bytes(index), "iter");
+        }
         // `1...5` in a pattern.
         ([_, ".", "."], ".") if tokens.is(index.wrapping_sub(3), Kind::Literal) => {
             edits.replace(tokens.bytes(index), "=");
         }
         _ => {}
     }
+}
+
+/// Whether the square bracket at `open` starts an array, as against an index or a macro's arguments.
+fn is_array(tokens: &Tokens, open: usize) -> bool {
+    let previous = open.wrapping_sub(1);
+    !tokens.is_name(previous)
+        && !tokens.is(previous, Kind::Literal)
+        && !matches!(tokens.at(previous), ")" | "]" | "!" | "?")
 }
 
 fn to_2024(tokens: &Tokens, index: usize, edits: &mut Edits) {
@@ -90,6 +102,7 @@ mod tests {
                 "#[no_mangle] #[unsafe(no_mangle)]",
                 "#[unsafe(no_mangle)] #[unsafe(no_mangle)]",
             ),
+            (2018, 2021, "[1].into_iter(), a[1].into_iter()", "[1].iter(), a[1].into_iter()"),
             (2024, 2021, "try gen", "try gen"),
         ];
         for (from, to, text, expected) in cases {

@@ -76,12 +76,6 @@ impl Survey {
         let at_root = self.bindings.iter().filter(|binding| binding.scope_bytes.start == 0);
         at_root.map(|binding| binding.name.as_str())
     }
-
-    /// The names of all the macros that the crate defines.
-    pub fn macro_names(&self) -> impl Iterator<Item = &String> {
-        let exported = self.exported_macros.iter().map(|exported| &exported.name);
-        self.private_macros.iter().chain(exported)
-    }
 }
 
 /// The crate, a module or a block.

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use proc_macro2::Literal;
 
 use super::conditions::Conditions;
+use super::documentation::{documentation_attributes, documentation_comments};
 use super::include::{as_operand, included_name};
 use super::inputs::{Inputs, read_code};
 use super::obstacles::Obstacles;
@@ -30,6 +31,8 @@ pub struct CrateSettings<'a> {
     /// The value of `CARGO_MANIFEST_DIR`.
     pub package_folder: &'a Path,
     pub is_solution: bool,
+    /// Whether the crate comes from a registry or a git repository.
+    pub is_published: bool,
 }
 
 /// Loads the crates of one bundle, and remembers what later stages need to know of their files.
@@ -84,6 +87,7 @@ impl Loader {
 
         self.open_files.push(real_path);
         let mut editor = FileEditor { loader: self, settings, path, tokens: &tokens, edits };
+        editor.remove_documentation(&mut findings);
         editor.inline_items(&findings);
         editor.rewrite_tokens(&findings);
         let text = editor.edits.apply();
@@ -114,6 +118,21 @@ struct FileEditor<'a> {
 }
 
 impl FileEditor<'_> {
+    /// Removes the documentation that the build makes, and all that of a published crate. That is
+    /// often most of the crate, and can be read where the crate is published.
+    fn remove_documentation(&mut self, findings: &mut Findings) {
+        let is_published = self.settings.is_published;
+        for bytes in documentation_attributes(self.tokens, is_published) {
+            self.edits.remove(bytes.clone());
+            findings.replaced_bytes.push(bytes);
+        }
+        if is_published {
+            for bytes in documentation_comments(self.tokens) {
+                self.edits.remove(bytes);
+            }
+        }
+    }
+
     /// The first pass, which inlines modules and included items.
     fn inline_items(&mut self, findings: &Findings) {
         for reference in &findings.references {

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `inputs.rs` | Reads files, and keeps the list of them. |
 //! | `conditions.rs` | Applies and rewrites `#[cfg]`, `#[cfg_attr]` and `cfg!`. |
+//! | `documentation.rs` | Finds the documentation that a bundle does without. |
 //! | `in_macros.rs` | Finds the modules and tests that lie inside macros. |
 //! | `walk.rs` | Walks the syntax tree of a file, to find what is excluded and what is elsewhere. |
 //! | `include.rs` | Understands calls of `include!` and its relatives. |
@@ -14,6 +15,7 @@
 //! | `loader.rs` | Puts those together, file by file. |
 
 mod conditions;
+mod documentation;
 mod in_macros;
 mod include;
 mod inputs;

@@ -10,6 +10,14 @@ use super::subjects::{Meanings, Subject, subjects_of};
 use crate::bundle::rust::outline::{Import, Module, Outline, ROOT, Role};
 use crate::bundle::rust::syntax::Tokens;
 
+/// Which modules can import a name.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Public,
+    /// Only those inside the module that has the name.
+    Private,
+}
+
 pub struct Liveness<'a> {
     outline: &'a Outline,
     subjects: Vec<Subject>,
@@ -58,17 +66,14 @@ impl<'a> Liveness<'a> {
         }
         match &node.role {
             Role::UsedExternally => true,
-            Role::Module(_) | Role::Plain | Role::Alias | Role::Type => false,
+            Role::Plain => self.is_about_live_type(index),
+            Role::Module(_) | Role::Alias | Role::Type => false,
             Role::Macro(_) | Role::Call(_) => false,
-            Role::Trait { .. } => self.is_trait_called(index, node.module, true),
+            Role::Trait { .. } => self.is_trait_called(index, node.module, Reach::Public),
             Role::Impl(head) => !head.trait_tokens.is_empty() && self.could_apply(index),
             Role::Member { owner, name } => self.is_member_needed(*owner, name.as_deref()),
             Role::Import(import) => self.is_import_needed(index, import),
-            // It could implement a trait for a live type, even from a module that nothing names.
-            Role::Opaque => {
-                self.is_module_live(node.module)
-                    || self.subjects[index].paths.iter().any(|path| self.is_any_live(path))
-            }
+            Role::Opaque => self.is_module_live(node.module) || self.is_about_live_type(index),
         }
     }
 
@@ -87,6 +92,11 @@ impl<'a> Liveness<'a> {
         }
     }
 
+    /// Whether a node could hold an `impl` for a live type, which counts wherever it is written.
+    fn is_about_live_type(&self, index: usize) -> bool {
+        self.subjects[index].paths.iter().any(|path| self.is_any_live(path))
+    }
+
     fn is_any_live(&self, nodes: &Meanings) -> bool {
         nodes.iter().any(|&node| self.is_live[node])
     }
@@ -97,14 +107,15 @@ impl<'a> Liveness<'a> {
         declaration.is_none_or(|declaration| self.is_live[declaration.node])
     }
 
-    /// Whether `index` is a trait that `module` puts in scope for code which has the name of one of
-    /// its members. Unless it `is_public` there, only the modules inside that one can import it.
-    fn is_trait_called(&self, index: usize, module: usize, is_public: bool) -> bool {
+    /// Whether the node is a trait with a member that is called wherever the names of `module` are
+    /// seen: in that module, or in one that imports `*` from it.
+    fn is_trait_called(&self, index: usize, module: usize, reach: Reach) -> bool {
         let members = self.members_of_trait(index);
         self.viewers[module].iter().any(|&viewer| {
             let names = &self.member_names_by_module[viewer];
             members.iter().any(|member| names.contains(member.as_str()))
-                && (is_public || Module::is_within(&self.outline.modules, viewer, module))
+                && (reach == Reach::Public
+                    || Module::is_within(&self.outline.modules, viewer, module))
         })
     }
 
@@ -114,7 +125,7 @@ impl<'a> Liveness<'a> {
         if !paths.is_empty() {
             return paths.iter().all(|path| self.is_any_live(path));
         }
-        // The subject is a generic alias, or a type that an opaque macro makes. For want of better
+        // The subject is a type that an opaque macro makes. For want of better
         // knowledge, the `impl` stays if its module does, or if that module's parent does and is
         // not the root.
         let mut module_and_parent =
@@ -140,7 +151,8 @@ impl<'a> Liveness<'a> {
     fn is_import_needed(&self, index: usize, import: &Import) -> bool {
         let module = self.outline.nodes[index].module;
         let imported = &self.outline.imported[index];
-        if imported.items.iter().any(|&item| self.is_trait_called(item, module, import.is_public)) {
+        let reach = if import.is_public { Reach::Public } else { Reach::Private };
+        if imported.items.iter().any(|&item| self.is_trait_called(item, module, reach)) {
             return true;
         }
         let could_have_users = if import.is_public {

@@ -5,8 +5,8 @@
 //! its trait and its types are, and a method if live code calls any method of that name. A macro
 //! call is live if anything that it makes is, and then so is all that it makes.
 //!
-//! A macro can still hide a name from these rules. The export then fails to compile, and the
-//! solution is bundled again without pruning.
+//! A macro that cannot be expanded can still hide a name from these rules. Nearly always, the export
+//! then fails to compile, and the solution is bundled again without pruning.
 //!
 //! | File | Its job |
 //! |---|---|

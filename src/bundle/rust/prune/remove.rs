@@ -139,6 +139,16 @@ mod tests {
                 "#![macro_use] macro_rules! m { () => { lib::a() } } fn a() {}",
             ),
             ("/** A. */ fn a() {} /** B. */ fn b() {}", "lib::a()", "/** A. */ fn a() {}"),
+            (
+                "struct A; struct B(u8); impl A<B> { fn x() {} }",
+                "lib::A::x()",
+                "struct A; struct B(u8); impl A<B> { fn x() {} }",
+            ),
+            (
+                "struct A; fn f() { impl Drop for A {} }",
+                "lib::A",
+                "struct A; fn f() { impl Drop for A {} }",
+            ),
             ("mod m { fn b() {} } use m::*; fn a() {}", "lib::a()", "fn a() {}"),
             (
                 "thread_local!(static A: u8 = 1); thread_local!(static B: u8 = 2);",
@@ -154,6 +164,17 @@ mod tests {
         ];
         for (library, main, expected) in cases {
             assert_eq!(pruned(library, main), expected, "{main}");
+        }
+    }
+
+    #[test]
+    fn an_impl_stays_however_its_type_is_spelt() {
+        let libraries = [
+            "struct A<T>(T); mod a { mod b { type B<T> = crate::lib::A<T>; impl Drop for B<u8> {} } }",
+            "struct A<T>(T); struct B(u8); trait C {} impl Drop for A<<B as C>::D> {}",
+        ];
+        for library in libraries {
+            assert_eq!(pruned(library, "lib::A"), library);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::bundle::rust::outline::{Node, Outline, Role};
-use crate::bundle::rust::syntax::{ImplHead, Tokens, paths_among};
+use crate::bundle::rust::syntax::{ImplHead, Tokens, after_generics, item_at, paths_among};
 
 /// How many aliases in a row are followed to the types that they stand for.
 const MAX_ALIAS_DEPTH: usize = 4;
@@ -19,7 +19,7 @@ pub struct Subject {
     pub traits: Meanings,
 }
 
-/// The subject of each node. Only an `impl` and an opaque node have anything in theirs.
+/// The subject of each node. It is empty unless the node is an `impl`, or may have one in it.
 pub fn subjects_of(tokens: &Tokens, outline: &Outline) -> Vec<Subject> {
     let finder = Finder { tokens, outline };
     outline.nodes.iter().map(|node| finder.subject_of(node)).collect()
@@ -34,6 +34,7 @@ impl Finder<'_> {
     fn subject_of(&self, node: &Node) -> Subject {
         match &node.role {
             Role::Impl(head) => self.subject_of_impl(head, node.module),
+            Role::Plain => Subject { paths: self.types_of_inner_impls(node), traits: Vec::new() },
             Role::Opaque => Subject { paths: self.types_in_opaque(node), traits: Vec::new() },
             _ => Subject::default(),
         }
@@ -42,16 +43,61 @@ impl Finder<'_> {
     fn subject_of_impl(&self, head: &ImplHead, module: usize) -> Subject {
         let parameters: Vec<&str> =
             head.parameters.iter().map(|&it| self.tokens.name(it)).collect();
-        let mut paths = self.types_among(head.trait_tokens.clone(), module, &parameters, 0);
-        // The compiler may infer a marker that no code names, as it does `M` in `T: Print<M>`.
-        paths.retain(|meanings| !meanings.iter().any(|&item| self.is_marker(item)));
-        paths.extend(self.types_among(head.type_tokens.clone(), module, &parameters, 0));
+        let mut paths = Vec::new();
+        for code in [head.trait_tokens.clone(), head.type_tokens.clone()] {
+            let (outermost, arguments) = self.split_at_arguments(code);
+            paths.extend(self.types_among(outermost, module, &parameters, 0));
+            // A call of an inherent member may leave all the arguments to be inferred.
+            if !head.trait_tokens.is_empty() {
+                paths.extend(self.types_in_arguments(arguments, module, &parameters));
+            }
+        }
 
         let mut traits = Vec::new();
         if let Some(path) = paths_among(self.tokens, head.trait_tokens.clone()).first() {
             traits.extend(self.outline.resolve(module, &path.names(self.tokens)).referents.items);
         }
         Subject { paths, traits }
+    }
+
+    /// The types from outside a function that an `impl` inside it is for.
+    fn types_of_inner_impls(&self, function: &Node) -> Vec<Meanings> {
+        let tokens = self.tokens;
+        let mut paths = Vec::new();
+        for keyword in function.code.clone() {
+            // Anywhere else, the word is that of an `impl Trait` type.
+            let starts_item = tokens.at(keyword) == "impl"
+                && matches!(tokens.before(keyword, 1), "{" | "}" | ";" | "]" | "unsafe");
+            if starts_item && let Some(body) = item_at(tokens, keyword..function.code.end).body {
+                let head = ImplHead::between(tokens, keyword, body);
+                let (outermost, _) = self.split_at_arguments(head.type_tokens);
+                paths.extend(self.types_among(outermost, function.module, &[], 0));
+            }
+        }
+        paths
+    }
+
+    /// Splits a type or a trait such as `A<B, C>` before its generic arguments.
+    fn split_at_arguments(&self, code: Range<usize>) -> (Range<usize>, Range<usize>) {
+        let split = code.clone().find(|&index| self.tokens.at(index) == "<").unwrap_or(code.end);
+        (code.start..split, split..code.end)
+    }
+
+    /// The types among generic arguments that code cannot use without naming them.
+    fn types_in_arguments(
+        &self,
+        code: Range<usize>,
+        module: usize,
+        parameters: &[&str],
+    ) -> Vec<Meanings> {
+        // `<A as B>::C` may be any type at all.
+        if code.clone().any(|index| self.tokens.at(index) == "as") {
+            return Vec::new();
+        }
+        let mut paths = self.types_among(code, module, parameters, 0);
+        // The compiler may infer a marker, as it does `M` in `T: Print<M>`.
+        paths.retain(|meanings| !meanings.iter().any(|&item| self.is_marker(item)));
+        paths
     }
 
     /// The types and traits that an opaque node names, or that a macro which it calls does.
@@ -99,15 +145,16 @@ impl Finder<'_> {
         found
     }
 
-    /// The types in the definition of an alias. One with parameters is not looked into, since their
-    /// names could be taken for types.
+    /// The outermost type in the definition of an alias.
     fn types_behind(&self, alias: &Node, depth: usize) -> Vec<Meanings> {
-        match alias.declared_name {
-            Some(name) if self.tokens.at(name + 1) == "=" && depth <= MAX_ALIAS_DEPTH => {
-                self.types_among(name + 2..alias.code.end, alias.module, &[], depth)
-            }
-            _ => Vec::new(),
+        let Some(name) = alias.declared_name else { return Vec::new() };
+        if depth > MAX_ALIAS_DEPTH {
+            return Vec::new();
         }
+        let equals_sign = after_generics(self.tokens, name + 1);
+        let parameters = Vec::from_iter((name + 1..equals_sign).map(|it| self.tokens.name(it)));
+        let (outermost, _) = self.split_at_arguments(equals_sign..alias.code.end);
+        self.types_among(outermost, alias.module, &parameters, depth)
     }
 
     /// Whether a node is a type without fields or variants.

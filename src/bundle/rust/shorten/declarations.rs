@@ -15,6 +15,8 @@ pub struct Declarations {
     /// The names of items and generic parameters, including those of modules.
     pub items: HashSet<String>,
     pub modules: HashSet<String>,
+    /// The names that several items have.
+    pub repeated: HashSet<String>,
     /// The names of variants, and of the items that the linker sees.
     pub fixed: HashSet<String>,
     /// The names of the types that derive `Debug`, and of their fields.
@@ -28,9 +30,16 @@ pub struct Declarations {
 pub struct InherentImpl {
     /// The last name in the path of its type.
     pub type_name: String,
+    pub members: Vec<InherentMember>,
+}
+
+/// A method or a constant of such an `impl`.
+pub struct InherentMember {
+    /// The token of its name.
+    pub name: usize,
     pub tokens: Range<usize>,
-    /// The tokens that declare its methods and constants.
-    pub members: Vec<usize>,
+    /// How it takes `self`, such as `&mut self`, if it does.
+    pub receiver: Option<String>,
 }
 
 impl Declarations {
@@ -69,18 +78,25 @@ impl Collector<'_> {
         if words.contains(&"no_mangle") {
             self.found.fixed.insert(name.clone());
         }
-        self.found.items.insert(name);
+        if let Some(earlier) = self.found.items.replace(name) {
+            self.found.repeated.insert(earlier);
+        }
     }
 
     fn add_inherent_impl(&mut self, block: &syn::ItemImpl) {
         let syn::Type::Path(self_type) = &*block.self_ty else { return };
         let Some(last) = self_type.path.segments.last() else { return };
-        let members = block.items.iter().filter_map(name_of_member);
-        self.found.inherent_impls.push(InherentImpl {
-            type_name: last.ident.to_string(),
-            tokens: self.tokens.within(&block.brace_token.span.join().byte_range()),
-            members: members.map(|name| self.token_of(name)).collect(),
-        });
+        let members = block.items.iter().filter_map(|member| self.describe(member)).collect();
+        self.found.inherent_impls.push(InherentImpl { type_name: last.ident.to_string(), members });
+    }
+
+    fn describe(&self, member: &ImplItem) -> Option<InherentMember> {
+        let mut receiver = None;
+        if let ImplItem::Fn(method) = member {
+            receiver = method.sig.receiver().map(|it| self.tokens.text[bytes_of(it)].to_owned());
+        }
+        let tokens = self.tokens.within(&bytes_of(member));
+        Some(InherentMember { name: self.token_of(name_of_member(member)?), tokens, receiver })
     }
 }
 

@@ -38,7 +38,7 @@ pub fn shorten_names(
             remaining_words.insert(word);
         }
     }
-    remaining_words.extend(&uses.pinned);
+    remaining_words.extend(uses.pinned.iter().map(String::as_str));
 
     let mut by_frequency = Vec::from_iter(occurrences);
     by_frequency.sort_by_key(|(_, indices)| Reverse(indices.len()));
@@ -144,6 +144,8 @@ mod tests {
             "fn f(vec: u8) { vec![]; }",
             "#[derive(Debug)] struct Point { row: u8 } fn f() { print!(\"{:?}\", 1) }",
             "#[derive(Debug)] struct Point; fn f() { Debug::fmt(&Point, f) }",
+            "impl S { fn max(&self) {} fn f(self) { self.max() } }",
+            "mod a { struct S; impl S { fn clone() {} } } struct S; fn f() { S::clone() }",
             "struct Item; fn f() -> impl Iterator<Item = u8> {}",
             "trait T { fn pow(self); } impl T for u8 { fn pow(self) { self.pow() } }",
             "#[no_mangle] fn entry() {} extern \"C\" { fn puts(); } fn f(puts: u8) {}",

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::declarations::Declarations;
 use crate::bundle::rust::link::STANDARD_CRATES;
 use crate::bundle::rust::syntax::{
-    Kind, PathUse, Tokens, UseTree, format_captures, in_custom_macros, paths_among,
+    Import, Kind, PathUse, Tokens, UseTree, format_captures, in_custom_macros, paths_among,
 };
 
 /// The words that mean something without being declared or imported: the prelude, the primitive
@@ -32,15 +32,15 @@ pub enum Use {
     Pinned,
 }
 
-pub struct Uses<'a> {
+pub struct Uses {
     /// What each token is. A token that is no word is [`Use::Unrelated`].
     pub by_token: Vec<Use>,
     /// The names that have to stay.
-    pub pinned: HashSet<&'a str>,
+    pub pinned: HashSet<String>,
 }
 
-impl<'a> Uses<'a> {
-    pub fn of(tokens: &'a Tokens, declarations: &'a Declarations) -> Self {
+impl Uses {
+    pub fn of(tokens: &Tokens, declarations: &Declarations) -> Self {
         let mut classifier = Classifier::new(tokens, declarations);
         classifier.read_imports();
         let mut by_token = classifier.classify_tokens();
@@ -52,7 +52,8 @@ impl<'a> Uses<'a> {
             }
         }
 
-        let mut pinned = classifier.outside_names;
+        let mut pinned: HashSet<&str> =
+            classifier.outside_names.iter().map(String::as_str).collect();
         pinned.extend(declarations.fixed.iter().map(String::as_str));
         if may_print_debug_text(tokens) {
             pinned.extend(declarations.shown_by_debug.iter().map(String::as_str));
@@ -65,7 +66,7 @@ impl<'a> Uses<'a> {
                 pinned.extend(format_captures(tokens.at(index)));
             }
         }
-        Self { by_token, pinned }
+        Self { by_token, pinned: pinned.into_iter().map(String::from).collect() }
     }
 }
 
@@ -73,14 +74,14 @@ struct Classifier<'a> {
     tokens: &'a Tokens,
     declarations: &'a Declarations,
     /// The names that are built in, or are imported from anything but a module of the bundle.
-    outside_names: HashSet<&'a str>,
+    outside_names: HashSet<String>,
     /// Whether a `*` imports unknown names from outside the bundle.
     has_outside_glob: bool,
 }
 
 impl<'a> Classifier<'a> {
     fn new(tokens: &'a Tokens, declarations: &'a Declarations) -> Self {
-        let outside_names = BUILT_IN_NAMES.split_whitespace().collect();
+        let outside_names = BUILT_IN_NAMES.split_whitespace().map(String::from).collect();
         Self { tokens, declarations, outside_names, has_outside_glob: false }
     }
 
@@ -93,20 +94,23 @@ impl<'a> Classifier<'a> {
         let tokens = self.tokens;
         for keyword in tokens.indices().filter(|&index| tokens.at(index) == "use") {
             for import in UseTree::after(tokens, keyword).imports(tokens) {
-                let is_glob = import.name.is_none();
-                let leading = import.path.len().saturating_sub(usize::from(!is_glob)).max(1);
-                if import.path.iter().take(leading).all(|segment| self.is_own_module(segment)) {
+                if self.is_from_own_module(&import) {
                     continue;
                 }
-                self.has_outside_glob |= is_glob;
-                // The last token is the name that is bound, unless that is `self`.
-                let last_segment = import.path.last().map(String::as_str);
-                let original =
-                    (keyword..import.tokens.end).rfind(|&it| Some(tokens.name(it)) == last_segment);
-                self.outside_names.extend(original.map(|index| tokens.name(index)));
-                self.outside_names.insert(tokens.name(import.tokens.end - 1));
+                self.has_outside_glob |= import.name.is_none();
+                self.outside_names.extend(import.name);
+                self.outside_names.extend(import.path.last().cloned());
             }
         }
+    }
+
+    /// Whether an import takes a name or a `*` from a module of the bundle.
+    fn is_from_own_module(&self, import: &Import) -> bool {
+        let modules = match &import.path[..] {
+            [leading @ .., _name] if import.name.is_some() && !leading.is_empty() => leading,
+            whole => whole,
+        };
+        modules.iter().all(|segment| self.is_own_module(segment))
     }
 
     /// What each token is, going by its neighbours. That is not final for a segment of a path.
@@ -180,14 +184,14 @@ impl<'a> Classifier<'a> {
             return Use::Name;
         }
         let is_outside = position == 1 && self.outside_names.contains(parent);
-        match (self.is_own_module(parent), is_outside) {
-            (true, false) => Use::Name,
-            (true, true) => Use::Pinned,
-            (false, true) => Use::Member,
-            (false, false) if parent.starts_with(char::is_uppercase) => Use::Member,
-            // This may be another name for a module, or a variable of a macro.
-            (false, false) => Use::Pinned,
+        if self.is_own_module(parent) {
+            return if is_outside { Use::Pinned } else { Use::Name };
         }
+        if is_outside || parent.starts_with(char::is_uppercase) {
+            return Use::Member;
+        }
+        // The parent may be another name for a module, or a variable of a macro.
+        Use::Pinned
     }
 }
 

@@ -28,7 +28,7 @@ pub use imports::{Import, UseTree};
 pub use items::{
     ImplHead, Item, ItemKind, after_generics, inner_attributes, item_around, item_at, items_among,
 };
-pub use lexer::Kind;
+pub use lexer::{Kind, first_piece};
 pub use macro_calls::in_custom_macros;
 pub use paths::{PathUse, crate_names, format_captures, paths_among};
 pub use tokens::{SyntaxError, Tokens, is_keyword};
