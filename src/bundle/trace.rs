@@ -49,6 +49,9 @@ fn most_similar_line(wanted: &str, inputs: &[PathBuf]) -> Option<String> {
     for input in inputs {
         let text = files::read_text(input).ok()?;
         for (index, line) in text.lines().enumerate() {
+            if highest_possible_similarity(wanted, line) <= best_similarity {
+                continue;
+            }
             let similarity = strsim::sorensen_dice(wanted, line);
             if similarity > best_similarity {
                 best_similarity = similarity;
@@ -57,6 +60,14 @@ fn most_similar_line(wanted: &str, inputs: &[PathBuf]) -> Option<String> {
         }
     }
     best_location
+}
+
+/// A bound on the similarity of two lines that is far quicker to find. The measure compares their
+/// pairs of characters other than spaces, and they cannot share more than the shorter one has.
+fn highest_possible_similarity(first: &str, second: &str) -> f64 {
+    let [first, second] =
+        [first, second].map(|line| line.split_whitespace().map(str::len).sum::<usize>());
+    2.0 * first.min(second) as f64 / (first + second).max(1) as f64
 }
 
 #[cfg(test)]

@@ -144,8 +144,7 @@ fn a_module_that_a_macro_declares_is_an_error_with_its_line() {
 
 #[test]
 fn a_module_that_is_declared_in_a_macro_call_is_inlined() {
-    let library =
-        "macro_rules! keep { ($($item:item)*) => { $($item)* } }\nkeep! { pub mod inner; }";
+    let library = "#[cfg_attr(miri, macro_export)]\nmacro_rules! keep { ($($item:item)*) => { $($item)* } }\nkeep! { pub mod inner; }";
     let folder = package("fn main() { println!(\"{}\", algo::inner::N); }", library);
     folder.write("src/inner.rs", "pub const N: u8 = 4;");
     assert_export_prints(&folder, MAIN, "4");

@@ -128,6 +128,12 @@ impl Surveyor<'_> {
         self.survey_scope(tokens.inside(open), &Scope { bytes, conditions });
     }
 
+    /// The attribute of this name that an item certainly has. One under `cfg_attr` does not count.
+    fn attribute_named(&self, name: &str, item: &Item) -> Option<Range<usize>> {
+        let mut attributes = item.attributes(self.tokens).into_iter();
+        attributes.find(|attribute| self.tokens.at(attribute.start + 2) == name)
+    }
+
     fn conditions_of(&self, item: &Item) -> String {
         self.conditions_among(item.attributes(self.tokens))
     }
@@ -176,8 +182,7 @@ impl Surveyor<'_> {
     fn add_extern_crate(&mut self, keyword: usize) {
         let tokens = self.tokens;
         let statement = item_around(tokens, keyword);
-        let mut attributes = statement.attributes(tokens).into_iter();
-        let macro_use = attributes.find(|attribute| tokens.at(attribute.start + 2) == "macro_use");
+        let macro_use = self.attribute_named("macro_use", &statement);
         let has_alias = tokens.at(keyword + 3) == "as";
         self.survey.extern_crates.push(ExternCrate {
             name: tokens.name(keyword + 2).to_owned(),
@@ -191,7 +196,7 @@ impl Surveyor<'_> {
     fn add_macro(&mut self, keyword: usize, scope: &Scope) {
         let definition = item_around(self.tokens, keyword);
         let name = self.tokens.name(keyword + 2).to_owned();
-        if definition.has_attribute(self.tokens, "macro_export") {
+        if self.attribute_named("macro_export", &definition).is_some() {
             let conditions = scope.conditions.clone() + &self.conditions_of(&definition);
             let name_bytes = self.tokens.bytes(keyword + 2);
             self.survey.exported_macros.push(ExportedMacro { name, name_bytes, conditions });
