@@ -1,35 +1,10 @@
-//! One Python file as a list of statements, each with the kind of block that it lies in.
+//! One Python file as tokens and statements, and the questions that can be asked of its text.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::statements::{Runs, Statement, statements};
 use super::tokens::{Kind, Token, tokens};
-
-const BLOCK_KEYWORDS: [&str; 12] = [
-    "if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class",
-    "async",
-];
-
-/// When a statement runs, from the surest to the least sure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Runs {
-    Always,
-    /// Under a condition, in a loop, or where an error may be caught.
-    Maybe,
-    /// In the body of a function or a class.
-    InDefinition,
-    /// Under `if TYPE_CHECKING:`, or in the `__main__` block of a library.
-    Never,
-}
-
-/// A simple statement, or the header of a block with its colon.
-pub struct Statement {
-    /// Indices into [`Code::tokens`]. The range is never empty.
-    pub tokens: Range<usize>,
-    /// How many blocks are around it.
-    pub depth: usize,
-    pub runs: Runs,
-}
 
 pub struct Code {
     /// The source, with every line ended by `\n` alone.
@@ -45,31 +20,7 @@ impl Code {
     pub fn new(source: &[u8], is_main: bool) -> Self {
         let source = with_plain_line_ends(source);
         let tokens = tokens(&source);
-        let mut statements = Vec::new();
-        // The indentation of each open block's header, and when its body runs.
-        let mut blocks: Vec<(usize, Runs)> = Vec::new();
-        let mut start = 0;
-        for line in tokens.chunk_by(|_, next| next.indentation.is_none()) {
-            let indentation = line[0].indentation.unwrap_or(0);
-            blocks.truncate(blocks.partition_point(|block| block.0 < indentation));
-            let (header, body) = line.split_at(length_of_header(line));
-            let mut runs = blocks.last().map_or(Runs::Always, |block| block.1);
-            if !header.is_empty() {
-                let tokens = start..start + header.len();
-                statements.push(Statement { tokens, depth: blocks.len(), runs });
-                runs = runs.max(when_body_runs(header, is_main));
-                blocks.push((indentation, runs));
-            }
-            let mut at = start + header.len();
-            for simple in body.split(|token| token.is(";")) {
-                if !simple.is_empty() {
-                    let tokens = at..at + simple.len();
-                    statements.push(Statement { tokens, depth: blocks.len(), runs });
-                }
-                at += simple.len() + 1;
-            }
-            start += line.len();
-        }
+        let statements = statements(&tokens, is_main);
         let mut first_uses = HashMap::new();
         let live = statements.iter().filter(|statement| statement.runs != Runs::Never);
         for index in live.flat_map(|statement| statement.tokens.clone()) {
@@ -87,6 +38,12 @@ impl Code {
     pub fn bytes_of(&self, statement: &Statement) -> Range<usize> {
         let tokens = self.tokens_of(statement);
         tokens[0].bytes.start..tokens[tokens.len() - 1].bytes.end
+    }
+
+    /// The headers of the blocks around `statement`, from the innermost outwards.
+    pub fn headers_around(&self, statement: &Statement) -> impl Iterator<Item = &Statement> {
+        let indices = std::iter::successors(statement.header, |&it| self.statements[it].header);
+        indices.map(|index| &self.statements[index])
     }
 
     /// Whether `statement` is a string alone, which does nothing when it runs.
@@ -158,69 +115,4 @@ fn with_plain_line_ends(source: &[u8]) -> Vec<u8> {
         plain.push(b'\n');
     }
     plain
-}
-
-/// How many tokens of a logical line open a block. That is 0 if the line opens none.
-fn length_of_header(line: &[Token]) -> usize {
-    if line[line.len() - 1].is(":") {
-        return line.len();
-    }
-    if !BLOCK_KEYWORDS.contains(&line[0].text.as_str()) {
-        return 0;
-    }
-    let mut open_lambdas = 0;
-    for (index, token) in line.iter().enumerate().filter(|(_, token)| token.nesting == 0) {
-        if token.is("lambda") {
-            open_lambdas += 1;
-        } else if token.is(":") && !line[index + 1].is("=") {
-            if open_lambdas == 0 {
-                return index + 1;
-            }
-            open_lambdas -= 1;
-        }
-    }
-    0
-}
-
-fn when_body_runs(header: &[Token], is_main: bool) -> Runs {
-    let words = header.iter().filter(|token| !token.is("(") && !token.is(")"));
-    let words: Vec<&str> = words.map(|token| token.content().unwrap_or(&token.text)).collect();
-    match words[..] {
-        ["if", "__name__", "=", "=", "__main__", ":"]
-        | ["if", "__main__", "=", "=", "__name__", ":"] => {
-            if is_main {
-                Runs::Always
-            } else {
-                Runs::Never
-            }
-        }
-        ["if", "TYPE_CHECKING", ":"] | ["if", "typing", ".", "TYPE_CHECKING", ":"] => Runs::Never,
-        ["def" | "class" | "async", ..] => Runs::InDefinition,
-        _ => Runs::Maybe,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Runs::{Always, InDefinition, Maybe, Never};
-    use super::*;
-
-    #[test]
-    fn a_statement_runs_as_its_blocks_allow() {
-        let cases: [(&str, &[Runs]); 5] = [
-            ("a; b\nc = (1,\n2)", &[Always; 3]),
-            ("try: a; b\nexcept E:\n\tc\nd", &[Always, Maybe, Maybe, Always, Maybe, Always]),
-            (
-                "def f(a: int):\r\n  if x := 1: b\r\nc",
-                &[Always, InDefinition, InDefinition, Always],
-            ),
-            ("if __name__ == '__main__':\n  a\nelse:\n  b", &[Always, Never, Always, Maybe]),
-            ("if lambda: 0: a\nx: int = 1", &[Always, Maybe, Always]),
-        ];
-        for (source, expected) in cases {
-            let code = Code::new(source.as_bytes(), false);
-            let found: Vec<Runs> = code.statements.iter().map(|it| it.runs).collect();
-            assert_eq!(found, expected, "{source}");
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! Reads the imports of a file: its statements, and its calls of `import_module` and `__import__`.
 
-use super::code::{Code, Runs};
+use super::code::Code;
+use super::statements::Runs;
 use super::tokens::{Kind, Token};
 
 const IMPORTING_FUNCTIONS: [&str; 2] = ["import_module", "__import__"];

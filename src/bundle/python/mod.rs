@@ -3,7 +3,7 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `tokens.rs`, `code.rs` | Split a file into tokens, and into statements. |
+//! | `tokens.rs`, `statements.rs`, `code.rs` | Split a file into tokens and statements, and hold those. |
 //! | `imports.rs`, `sys_path.rs` | Read what a file imports, and which folders it adds to `sys.path`. |
 //! | `module.rs` | One module, and the ways in which it loads others. |
 //! | `standard.rs` | Knows the modules that come with Python. |
@@ -22,6 +22,7 @@ mod module;
 mod obstacles;
 mod reach;
 mod standard;
+mod statements;
 mod sys_path;
 mod tighten;
 mod tokens;

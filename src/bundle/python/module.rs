@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::code::{Code, Runs};
+use super::code::Code;
 use super::imports::{Import, Imports, absolute_name};
 use super::standard::is_standard;
+use super::statements::Runs;
 use super::tokens::{Kind, Token, words};
 use crate::bundle::sources::{location, read_source};
 

@@ -9,11 +9,11 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::code::Runs;
 use super::finder::{Finder, Found};
 use super::imports::{Import, top_level};
 use super::module::Module;
 use super::standard::is_standard;
+use super::statements::Runs;
 use super::tokens::words;
 
 /// What to do with the modules that a package loads only to hand their names on.

@@ -2,7 +2,8 @@
 //!
 //! Indentation has a meaning, so `Unindented` keeps one space for each level.
 
-use super::code::{Code, Runs, Statement};
+use super::code::Code;
+use super::statements::{Runs, Statement};
 use super::tokens::{Kind, Token};
 use crate::bundle::style::Style;
 
@@ -25,7 +26,7 @@ pub fn tighten(
         let is_whole_body = previous.is_some_and(|it| it.depth < statement.depth)
             && !is_header(tokens)
             && kept.get(index + 1).is_none_or(|next| next.depth < statement.depth);
-        if style == Style::Minified && is_whole_body && !tokens[0].is("case") {
+        if style == Style::Minified && is_whole_body {
             text.pop();
         } else {
             if style == Style::Uncommented
@@ -103,6 +104,8 @@ mod tests {
             ("if __name__ == '__main__':\n  f()", Minified, "if __name__=='__main__': pass\n"),
             ("s = '''\n  a  # b\n'''\nf'{g()}'", Minified, "s='''\n  a  # b\n'''\nf'{g()}'\n"),
             ("match a:\n  case 1: b", Minified, "match a:\n case 1:b\n"),
+            ("match a:\n  case 1: b; c", Unindented, "match a:\n case 1:\n  b\n  c\n"),
+            ("match a:\n  case _: 'Doc.'", Minified, "match a:\n case _: pass\n"),
         ];
         for (source, style, expected) in cases {
             let code = Code::new(source.as_bytes(), false);
