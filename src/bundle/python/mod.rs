@@ -9,6 +9,7 @@
 //! | `standard.rs` | Knows the modules that come with Python. |
 //! | `finder.rs` | Finds the user's module that a name means. |
 //! | `reach.rs`, `dynamic.rs` | Find the modules that the solution reaches, by imports and by computed names. |
+//! | `effects.rs` | Guesses whether loading a module changes anything outside it. |
 //! | `trim.rs` | Takes unused re-exports out of a package. |
 //! | `tighten.rs` | Writes code in each style. |
 //! | `write.rs`, `loaders/` | Write the export, and the code in it that loads the modules. |
@@ -16,6 +17,7 @@
 
 mod code;
 mod dynamic;
+mod effects;
 mod finder;
 mod imports;
 mod module;

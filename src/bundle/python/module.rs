@@ -1,13 +1,14 @@
 //! One module of the user's, and what its text shows about the way it loads others.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::code::Code;
+use super::effects::has_effects;
 use super::imports::{Import, Imports, absolute_name};
-use super::standard::is_standard;
 use super::statements::Runs;
 use super::tokens::{Kind, Token, words};
 use crate::bundle::sources::{location, read_source};
@@ -29,6 +30,7 @@ pub struct Module {
     pub is_package: bool,
     pub code: Code,
     pub imports: Imports,
+    has_effects: OnceCell<bool>,
 }
 
 impl Module {
@@ -36,7 +38,14 @@ impl Module {
         let source = if path.is_dir() { Vec::new() } else { read_source(path)? };
         let code = Code::new(&source, name == "__main__");
         let imports = Imports::of(&code);
-        Ok(Self { name: name.to_owned(), path: path.to_owned(), is_package, code, imports })
+        Ok(Self {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            is_package,
+            code,
+            imports,
+            has_effects: OnceCell::new(),
+        })
     }
 
     /// The name of its file within an export, such as `graphs/__init__.py`.
@@ -154,25 +163,8 @@ impl Module {
         names
     }
 
-    /// Whether loading it seems to change anything outside it. It does if it prints, calls or
-    /// changes what it has imported, or hands a definition to a decorator or a base class of the
-    /// user's, either of which may keep a register.
+    /// Whether loading it seems to change anything outside it.
     pub fn has_effects(&self) -> bool {
-        let mut outside = HashSet::from(["print", "setattr"]);
-        let mut registers = HashSet::new();
-        for import in &self.imports.named {
-            outside.insert(import.bound_name());
-            if !is_standard(&import.module) {
-                registers.insert(import.bound_name());
-            }
-        }
-        let mut at_load = self.code.statements.iter().filter(|it| it.runs <= Runs::Maybe);
-        at_load.any(|statement| match self.code.tokens_of(statement) {
-            [first, rest @ ..] if first.is("@") || first.is("class") => {
-                rest.iter().any(|token| registers.contains(token.text.as_str()))
-            }
-            [first, second, ..] => outside.contains(first.text.as_str()) && !second.is("="),
-            _ => false,
-        })
+        *self.has_effects.get_or_init(|| has_effects(&self.code, &self.imports))
     }
 }

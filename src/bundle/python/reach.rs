@@ -131,8 +131,7 @@ impl Search<'_, '_> {
     fn enter(&mut self, module: &Rc<Module>) -> Result<()> {
         self.finder.follow_sys_path(module);
         let imports = &module.imports;
-        let is_leaf = imports.named.iter().all(|import| is_standard(&import.module));
-        if !is_leaf || module.is_package || imports.computed_at.is_some() {
+        if self.may_use_local_names(module)? {
             for name in module.used_names() {
                 self.want(name);
             }
@@ -157,6 +156,20 @@ impl Search<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `module` may use names that a package of the user's hands on. A module that imports
+    /// only standard ones cannot, so its words are no reason to keep a re-export.
+    fn may_use_local_names(&mut self, module: &Module) -> Result<bool> {
+        if module.is_package || module.imports.computed_at.is_some() {
+            return Ok(true);
+        }
+        for import in &module.imports.named {
+            if !is_standard(&import.module) || self.finder.source(&import.module)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn follow(&mut self, importer: &Rc<Module>, index: usize) -> Result<()> {

@@ -22,11 +22,41 @@ const PRELOADED: [&str; 12] = [
     "sys",
     "time",
 ];
+/// The modules whose functions compute values, and change nothing but their arguments.
+const PURE: [&str; 23] = [
+    "__future__",
+    "abc",
+    "array",
+    "bisect",
+    "cmath",
+    "collections",
+    "contextlib",
+    "copy",
+    "dataclasses",
+    "enum",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "math",
+    "numbers",
+    "operator",
+    "re",
+    "string",
+    "struct",
+    "textwrap",
+    "types",
+    "typing",
+];
 
 /// Whether the module with this dotted name may come with Python. Any private one may.
 pub fn is_standard(module: &str) -> bool {
     static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| NAMES.split_whitespace().collect());
     module.starts_with('_') || SET.contains(top_level(module))
+}
+
+pub fn is_pure(module: &str) -> bool {
+    PURE.contains(&top_level(module))
 }
 
 pub fn is_preloaded(module: &str) -> bool {
