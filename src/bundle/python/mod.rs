@@ -11,11 +11,12 @@
 //! | `reach.rs`, `dynamic.rs` | Find the modules that the solution reaches, by imports and by computed names. |
 //! | `effects.rs` | Guesses whether loading a module changes anything outside it. |
 //! | `trim.rs` | Takes unused re-exports out of a package. |
-//! | `tighten.rs` | Writes code in each style. |
+//! | `tighten.rs`, `docstrings.rs` | Write code in each style, with the docstrings that are read. |
 //! | `write.rs`, `loaders/` | Write the export, and the code in it that loads the modules. |
 //! | `obstacles.rs` | Names what cannot be inlined. |
 
 mod code;
+mod docstrings;
 mod dynamic;
 mod effects;
 mod finder;

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::code::Code;
+use super::docstrings::{DocstringsRead, docstrings_read};
 use super::module::Module;
 use super::reach::{ReExports, Reached};
 use super::tighten::tighten;
@@ -15,8 +16,6 @@ use crate::files;
 const IMPORT_HOOK: &str = include_str!("loaders/import_hook.txt");
 const PKGUTIL_HOOK: &str = include_str!("loaders/pkgutil_hook.txt");
 const UNPACK: &str = include_str!("loaders/unpack.txt");
-/// Names that show that a program reads docstrings.
-const DOCSTRING_READERS: [&str; 3] = ["__doc__", "getdoc", "doctest"];
 
 /// One piece of code in each style.
 type Texts = [Vec<u8>; Style::ALL.len()];
@@ -26,7 +25,7 @@ type Texts = [Vec<u8>; Style::ALL.len()];
 pub struct Writer {
     pub draft: Draft,
     pub readable_bytes: usize,
-    keeps_docstrings: bool,
+    keeps_all_docstrings: bool,
 }
 
 impl Writer {
@@ -34,8 +33,9 @@ impl Writer {
     pub fn write(solution: &Module, original: &[u8], reached: &Reached, mode: ReExports) -> Self {
         let all: Vec<&Module> =
             reached.modules.values().map(|it| &**it).chain([solution]).collect();
-        let keeps_docstrings = all.iter().any(|module| module.code.mentions(&DOCSTRING_READERS));
-        let mut writer = Self { keeps_docstrings, ..Self::default() };
+        let keeps_all_docstrings =
+            all.iter().any(|module| docstrings_read(&module.code) == DocstringsRead::All);
+        let mut writer = Self { keeps_all_docstrings, ..Self::default() };
         let (code, name) = (&solution.code, files::file_name(&solution.path));
         if reached.modules.is_empty() {
             let texts = writer.styles(code, original, 0..code.statements.len());
@@ -71,11 +71,13 @@ impl Writer {
     fn styles(&self, code: &Code, readable: &[u8], statements: Range<usize>) -> Texts {
         // In an encoding such as Shift JIS, half a character may look like a backslash.
         let is_understood = code.is_utf8() || code.source.is_ascii();
+        let keeps_docstrings =
+            self.keeps_all_docstrings || docstrings_read(code) == DocstringsRead::Own;
         Style::ALL.map(|style| {
             if style == Style::Readable || !is_understood {
                 return readable.to_vec();
             }
-            tighten(code, &code.statements[statements.clone()], style, self.keeps_docstrings)
+            tighten(code, &code.statements[statements.clone()], style, keeps_docstrings)
         })
     }
 
