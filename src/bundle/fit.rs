@@ -63,6 +63,7 @@ pub struct Fitted {
     pub content: Vec<u8>,
     /// Present if the file was too large at first, whether or not it fits in the end.
     pub warning: Option<String>,
+    pub styles_of_pieces: Vec<Style>,
 }
 
 impl Draft {
@@ -98,7 +99,8 @@ impl Draft {
                 self.describe_result(bytes_before, destination, &styles),
             ));
         }
-        Fitted { content: self.write(&styles), warning }
+        let styles_of_pieces = self.pieces.iter().map(|piece| styles[piece.module]).collect();
+        Fitted { content: self.write(&styles), warning, styles_of_pieces }
     }
 
     /// The size of the file when every module is minified.

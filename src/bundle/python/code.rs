@@ -15,6 +15,13 @@ pub struct Code {
     first_uses: HashMap<String, usize>,
 }
 
+/// The size of what has to stay at the top of a file: the `#!` line, the encoding, the docstring and
+/// the imports from `__future__`.
+pub struct Opening {
+    pub statements: usize,
+    pub bytes: usize,
+}
+
 impl Code {
     /// Reads `source`, which need not be valid. `is_main` says whether it starts the program.
     pub fn new(source: &[u8], is_main: bool) -> Self {
@@ -87,6 +94,28 @@ impl Code {
         &self.source[..length]
     }
 
+    pub fn opening(&self) -> Opening {
+        let has_docstring = self.statements.first().is_some_and(|it| self.is_docstring(it));
+        let mut count = usize::from(has_docstring);
+        count += self.statements[count..].iter().take_while(|it| self.is_future_import(it)).count();
+        let bytes = match (self.statements[..count].last(), self.statements.get(count)) {
+            (None, _) => self.magic_lines().len(),
+            // The next statement is on the same line, after a semicolon.
+            (_, Some(next)) if self.tokens_of(next)[0].indentation.is_none() => {
+                self.bytes_of(next).start
+            }
+            (Some(last), _) => {
+                let end = self.bytes_of(last).end;
+                end + memchr::memchr(b'\n', &self.source[end..]).map_or(0, |offset| offset + 1)
+            }
+        };
+        Opening { statements: count, bytes }
+    }
+
+    fn is_future_import(&self, statement: &Statement) -> bool {
+        matches!(self.tokens_of(statement), [from, module, ..] if from.is("from") && module.is("__future__"))
+    }
+
     /// Whether the source is valid UTF-8, and declares no other encoding.
     pub fn is_utf8(&self) -> bool {
         let declared = encoding_in(self.magic_lines());
@@ -115,4 +144,23 @@ fn with_plain_line_ends(source: &[u8]) -> Vec<u8> {
         plain.push(b'\n');
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_must_come_first_stays_first() {
+        let cases = [
+            ("", "# Notes.\n"),
+            ("#!/bin/pypy\n# coding: utf-8\n", "# Notes.\n"),
+            ("'Doc.'\n\nfrom __future__ import (\n  annotations)  # Why.\n", "'Text.'\n"),
+            ("from __future__ import annotations; ", ""),
+        ];
+        for (first, rest) in cases {
+            let code = Code::new(format!("{first}{rest}import a\n").as_bytes(), true);
+            assert_eq!(code.opening().bytes, first.len(), "{first}");
+        }
+    }
 }

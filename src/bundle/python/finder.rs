@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::imports::Import;
 use super::module::Module;
 use super::standard::{is_preloaded, is_standard};
-use super::sys_path;
+use super::sys_path::{self, Position};
 use crate::bundle::sources::MAX_INLINED_BYTES;
 use crate::online_judge::OnlineJudge;
 use crate::{files, text};
@@ -63,19 +63,22 @@ impl<'a> Finder<'a> {
     }
 
     /// Searches the folders that `module` puts on `sys.path` from now on. A relative one may start
-    /// from the solution's folder or from the current one.
-    pub fn follow_sys_path(&mut self, module: &Module) {
+    /// from the solution's folder or from the current one. The result has the lines whose changes
+    /// could not be followed.
+    pub fn follow_sys_path(&mut self, module: &Module) -> Vec<usize> {
         let file = module.path.canonicalize().unwrap_or_default();
-        for addition in sys_path::additions(&module.code, &file, &self.main) {
+        let changes = sys_path::changes(&module.code, &module.imports, &file, &self.main);
+        for addition in changes.additions {
             let beside_solution = files::folder_of(&self.main).join(&addition.folder);
             let folders = [beside_solution, addition.folder].into_iter();
             let folders = folders.filter_map(|folder| folder.canonicalize().ok());
-            if addition.is_first {
+            if addition.position == Position::First {
                 self.early_folders.splice(..0, folders);
             } else {
                 self.late_folders.extend(folders);
             }
         }
+        changes.unclear_lines
     }
 
     pub fn is_provided(&self, name: &str) -> bool {

@@ -4,9 +4,10 @@
 //! | File | Its job |
 //! |---|---|
 //! | `tokens.rs`, `statements.rs`, `code.rs` | Split a file into tokens and statements, and hold those. |
-//! | `imports.rs`, `sys_path.rs` | Read what a file imports, and which folders it adds to `sys.path`. |
+//! | `imports.rs`, `guards.rs` | Read what a file imports, and whether it is ready for that to fail. |
+//! | `sys_path.rs`, `path_expression.rs` | Read which folders a file adds to `sys.path`. |
 //! | `module.rs` | One module, and the ways in which it loads others. |
-//! | `standard.rs` | Knows the modules that come with Python. |
+//! | `standard.rs`, `installed.rs` | Know the modules that come with Python, and those that are installed. |
 //! | `finder.rs` | Finds the user's module that a name means. |
 //! | `reach.rs`, `dynamic.rs` | Find the modules that the solution reaches, by imports and by computed names. |
 //! | `effects.rs` | Guesses whether loading a module changes anything outside it. |
@@ -14,18 +15,23 @@
 //! | `tighten.rs`, `docstrings.rs` | Write code in each style, with the docstrings that are read. |
 //! | `write.rs`, `loaders/` | Write the export, and the code in it that loads the modules. |
 //! | `obstacles.rs` | Names what cannot be inlined. |
+//! | `syntax.rs` | Compiles the modules that are inlined. |
 
 mod code;
 mod docstrings;
 mod dynamic;
 mod effects;
 mod finder;
+mod guards;
 mod imports;
+mod installed;
 mod module;
 mod obstacles;
+mod path_expression;
 mod reach;
 mod standard;
 mod statements;
+mod syntax;
 mod sys_path;
 mod tighten;
 mod tokens;
@@ -42,6 +48,7 @@ use super::export::Export;
 use super::job::Job;
 use super::sources::read_source;
 use super::stage;
+use super::style::Style;
 use crate::files;
 use crate::model::Source;
 use finder::Finder;
@@ -62,14 +69,19 @@ pub fn export(job: &Job) -> Result<Export> {
         writer = Writer::write(&solution, &original, &reached, ReExports::Trim);
     }
 
-    let mut inputs = vec![job.path.clone()];
-    inputs.extend(reached.modules.values().map(|it| it.path.clone()).filter(|it| it.is_file()));
-    let mut candidate = Candidate { draft: writer.draft, inputs, ..Candidate::default() };
-    obstacles::report(job, &solution, &reached, &mut candidate)?;
+    let style = if job.minify { Style::Minified } else { Style::Readable };
+    let inlined = writer.inlined(&writer.draft.fit(style, &job.destination));
 
     let provided = stage::library_folder(job.session.cache, &provided_packages(job, &finder))?;
     let source = Source { only_libraries: Some(Vec::from_iter(provided)), ..job.source.clone() };
-    Job { source: &source, path: job.path.clone(), ..*job }.finish(candidate)
+    let job = Job { source: &source, path: job.path.clone(), ..*job };
+
+    let mut inputs = vec![job.path.clone()];
+    inputs.extend(reached.modules.values().map(|it| it.path.clone()).filter(|it| it.is_file()));
+    let mut candidate = Candidate { draft: writer.draft, inputs, ..Candidate::default() };
+    obstacles::report(&job, &solution, &reached, &mut candidate)?;
+    candidate.warnings.extend(syntax::check(&job, &inlined, &reached)?);
+    job.finish(candidate)
 }
 
 /// The folders that are on `sys.path` from the start. Python follows a link to the main file.

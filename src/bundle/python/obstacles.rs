@@ -1,18 +1,18 @@
 //! Names what an export would lack, or could not do, on the online judge.
 
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
 use super::finder::Found;
 use super::imports::top_level;
+use super::installed;
 use super::module::{FILE_LOADERS, Module};
-use super::reach::{Outside, Reached};
+use super::reach::{Need, Outside, Reached};
 use super::standard::is_standard;
 use crate::bundle::candidate::Candidate;
 use crate::bundle::job::Job;
-use crate::bundle::stage;
-use crate::compile::Built;
+use crate::online_judge::OnlineJudge;
 use crate::{files, text};
 
 /// Fails if the export surely cannot work, and adds lesser faults to `candidate`.
@@ -22,10 +22,27 @@ pub fn report(
     reached: &Reached,
     candidate: &mut Candidate,
 ) -> Result<()> {
-    for outside in &reached.outside {
-        report_import(job, outside, reached, candidate)?;
+    let mut foreign_imports = Vec::new();
+    for import in most_needed_imports(reached) {
+        if let Some(fault) = fault_of_local_import(import, reached) {
+            if import.need == Need::Sure {
+                bail!(fault);
+            }
+            candidate.warnings.push(fault);
+        } else if import.need > Need::Optional && !is_standard(&import.name) {
+            foreign_imports.push(import);
+        }
     }
-    check_syntax(job, reached, candidate)?;
+    match job.destination.judge {
+        Some(judge) => report_unprovided(judge, &foreign_imports, candidate),
+        None => report_uninstalled(job, &foreign_imports, candidate)?,
+    }
+    for place in &reached.unclear_path_changes {
+        candidate.warnings.push(format!(
+            "{place}: this change of `sys.path` cannot be followed, so the export may lack \
+             modules; write the folder with strings and `__file__`, or put it on PYTHONPATH"
+        ));
+    }
     for module in reached.modules.values().map(|module| &**module).chain([solution]) {
         candidate.warnings.extend(warning_about_loading(module, reached));
         candidate.warnings.extend(warning_about_data(module));
@@ -35,82 +52,70 @@ pub fn report(
     Ok(())
 }
 
-fn report_import(
-    job: &Job,
-    import: &Outside,
-    reached: &Reached,
-    candidate: &mut Candidate,
-) -> Result<()> {
-    let place = import.importer.location(import.line_number);
+/// The imports that are not inlined, each once. The search notes an import again whenever its
+/// importer turns out to be needed more.
+fn most_needed_imports(reached: &Reached) -> Vec<&Outside> {
+    let mut imports: Vec<&Outside> = reached.outside.iter().collect();
+    imports.sort_by_key(|import| std::cmp::Reverse(import.need));
+    let mut seen = BTreeSet::new();
+    imports.retain(|import| seen.insert((&import.importer.name, import.line_number, &import.name)));
+    imports
+}
+
+/// What is wrong with an import that is meant to give one of the user's own modules.
+fn fault_of_local_import(import: &Outside, reached: &Reached) -> Option<String> {
     let name = text::visible(&import.name);
-    if let Found::Compiled(file) = &import.found {
-        let file = text::path(file);
-        let fault =
-            format!("{place}: `{name}` is the compiled module {file}, which cannot be inlined");
-        if import.is_sure {
-            bail!("{fault}; write it in Python");
-        }
-        candidate.warnings.push(fault);
-        return Ok(());
-    }
-    if !import.is_sure {
-        return Ok(());
-    }
-    if import.name.starts_with('.') {
-        bail!(
-            "{place}: the relative import `{name}` leads out of all packages; use the module's full name"
-        );
-    }
     // A mere folder does not hide an installed package of the same name.
-    if reached.modules.get(top_level(&import.name)).is_some_and(|it| it.path.is_file()) {
-        bail!("{place}: there is no module `{name}`; check its name");
-    }
-    if let Some(judge) = job.destination.judge
-        && !is_standard(&import.name)
-        && !judge.provides_python_module(&import.name)
-    {
-        candidate.refusals.push(format!(
-            "{place}: {} is not known to have `{name}`; put its source on PYTHONPATH, or add it to \
+    let package = reached.modules.get(top_level(&import.name)).filter(|it| it.path.is_file());
+    let fault = if let Found::Compiled(file) = &import.found {
+        let file = text::path(file);
+        format!(
+            "`{name}` is the compiled module {file}, which cannot be inlined; write it in Python"
+        )
+    } else if import.need == Need::Optional {
+        return None;
+    } else if import.name.starts_with('.') {
+        format!(
+            "the relative import `{name}` leads out of all packages; use the module's full name"
+        )
+    } else if package.is_some() {
+        format!("there is no module `{name}`; check its name")
+    } else {
+        return None;
+    };
+    Some(format!("{}: {fault}", import.location()))
+}
+
+fn report_unprovided(judge: &OnlineJudge, imports: &[&Outside], candidate: &mut Candidate) {
+    for import in imports.iter().filter(|import| !judge.provides_python_module(&import.name)) {
+        let fault = format!(
+            "{}: {} is not known to have `{}`; put its source on PYTHONPATH, or add it to \
              `python_packages` under [judges.{}]",
-            judge.title, judge.name
+            import.location(),
+            judge.title,
+            text::visible(&import.name),
+            judge.name
+        );
+        if import.need == Need::Sure {
+            candidate.refusals.push(fault);
+        } else {
+            candidate.warnings.push(fault);
+        }
+    }
+}
+
+fn report_uninstalled(job: &Job, imports: &[&Outside], candidate: &mut Candidate) -> Result<()> {
+    let packages = imports.iter().map(|import| top_level(&import.name)).collect();
+    let missing = installed::missing(job, &packages)?;
+    for import in imports.iter().filter(|import| missing.contains(top_level(&import.name))) {
+        candidate.warnings.push(format!(
+            "{}: `{}` is neither among your modules nor installed; check its name, or put its \
+             source on PYTHONPATH",
+            import.location(),
+            text::visible(&import.name)
         ));
     }
     Ok(())
-}
-
-/// An export holds its modules as strings, which compiling it does not look into. So they are
-/// compiled as one text, and one by one only if that fails.
-fn check_syntax(job: &Job, reached: &Reached, candidate: &mut Candidate) -> Result<()> {
-    let mut all = Vec::new();
-    for module in reached.modules.values() {
-        let source = String::from_utf8_lossy(&module.code.source);
-        all.extend(source.replace("from __future__", "from __past__").bytes());
-    }
-    if all.is_empty() || complaint(job, Path::new("modules.py"), &all)?.is_none() {
-        return Ok(());
-    }
-    for module in reached.modules.values().filter(|module| !module.code.source.is_empty()) {
-        let name = files::file_name(&module.path);
-        let Some(message) = complaint(job, name.as_ref(), &module.code.source)? else { continue };
-        let after_line = message.split_once(", line ").map_or("", |(_, after)| after);
-        let line_number = after_line.split_whitespace().next().and_then(|it| it.parse().ok());
-        let place = module.location(line_number.unwrap_or(1));
-        let fault = format!("{place}: this module does not compile:\n{message}");
-        if reached.sure.contains(&module.name) {
-            bail!(fault);
-        }
-        candidate.warnings.push(fault);
-    }
-    Ok(())
-}
-
-fn complaint(job: &Job, name: &Path, source: &[u8]) -> Result<Option<String>> {
-    let source = job.source.constants.substitute(source);
-    let staged = stage::alone(job.session.cache, job.source, name, &source, None)?;
-    Ok(match job.session.build_solution(&staged)? {
-        Built::Failed { message, .. } => Some(message),
-        Built::Ready(_) | Built::Unavailable(_) => None,
-    })
 }
 
 fn warning_about_loading(module: &Module, reached: &Reached) -> Option<String> {

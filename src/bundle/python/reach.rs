@@ -10,6 +10,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::finder::{Finder, Found};
+use super::guards::is_guarded;
 use super::imports::{Import, top_level};
 use super::module::Module;
 use super::standard::is_standard;
@@ -24,27 +25,51 @@ pub enum ReExports {
     Trim,
 }
 
+/// How much the solution depends on an import, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// It is guarded by a condition or a handler, or its module is only guessed.
+    Optional,
+    /// Nothing guards it, but it may never run, as in a function.
+    Unguarded,
+    /// Every run makes it.
+    Sure,
+}
+
 /// An import of a module that is not inlined.
 pub struct Outside {
     pub name: String,
     pub importer: Rc<Module>,
     pub line_number: usize,
-    /// Whether every run of the solution makes this import.
-    pub is_sure: bool,
+    pub need: Need,
     pub found: Found,
+}
+
+impl Outside {
+    pub fn location(&self) -> String {
+        self.importer.location(self.line_number)
+    }
 }
 
 #[derive(Default)]
 pub struct Reached {
     /// The modules to inline, by their names.
     pub modules: BTreeMap<String, Rc<Module>>,
-    /// The names of those that every run loads.
-    pub sure: HashSet<String>,
+    /// How much each of those, and the solution, is needed.
+    needs: HashMap<String, Need>,
     pub outside: Vec<Outside>,
     /// The names that may be asked of a package.
     pub wanted: HashSet<String>,
     /// The imports that are left out, each as its module's name and its index there.
     pub trimmed: HashSet<(String, usize)>,
+    /// The locations of the changes of `sys.path` that could not be followed.
+    pub unclear_path_changes: Vec<String>,
+}
+
+impl Reached {
+    pub fn need_of(&self, module: &Module) -> Need {
+        self.needs.get(&module.name).copied().unwrap_or(Need::Optional)
+    }
 }
 
 #[derive(Clone)]
@@ -72,17 +97,28 @@ pub(super) struct Search<'a, 'j> {
 pub fn reach(solution: &Rc<Module>, finder: &mut Finder, re_exports: ReExports) -> Result<Reached> {
     let (reached, requests, offers, effects) = Default::default();
     let mut search = Search { finder, re_exports, reached, requests, offers, effects };
-    search.reached.sure.insert(solution.name.clone());
+    search.reached.needs.insert(solution.name.clone(), Need::Sure);
     search.enter(solution)?;
     while let Some(request) = search.requests.pop() {
         match request {
             Request::Import(importer, index) => search.follow(&importer, index)?,
-            Request::Module(name) => _ = search.load(&name, false)?,
+            Request::Module(name) => _ = search.load(&name, Need::Optional)?,
             Request::Name(name) => search.want(&name),
         }
     }
     drop_empty_folders(&mut search.reached.modules);
     Ok(search.reached)
+}
+
+/// How much `importer` itself depends on one of its imports.
+fn need_within(importer: &Module, import: &Import) -> Need {
+    if import.runs == Runs::Always {
+        Need::Sure
+    } else if is_guarded(&importer.code, import.statement) {
+        Need::Optional
+    } else {
+        Need::Unguarded
+    }
 }
 
 /// Leaves out the packages that are mere folders and hold no module that is reached. In an export
@@ -112,15 +148,15 @@ impl Search<'_, '_> {
     }
 
     /// Takes in the module `name` and the packages above it, if it is one of the user's.
-    fn load(&mut self, name: &str, is_sure: bool) -> Result<Found> {
+    fn load(&mut self, name: &str, need: Need) -> Result<Found> {
         let found = self.finder.find(name)?;
         if let Some((package, _)) = name.rsplit_once('.') {
-            self.load(package, is_sure)?;
+            self.load(package, need)?;
         }
         if let Found::Source(module) = &found {
-            let is_newly_sure = is_sure && self.reached.sure.insert(name.to_owned());
             let is_new = self.reached.modules.insert(name.to_owned(), module.clone()).is_none();
-            if is_new || is_newly_sure {
+            if is_new || need > self.reached.need_of(module) {
+                self.reached.needs.insert(name.to_owned(), need);
                 self.enter(module)?;
             }
         }
@@ -129,7 +165,9 @@ impl Search<'_, '_> {
 
     /// Requests or offers all that `module` may import.
     fn enter(&mut self, module: &Rc<Module>) -> Result<()> {
-        self.finder.follow_sys_path(module);
+        for line_number in self.finder.follow_sys_path(module) {
+            self.reached.unclear_path_changes.push(module.location(line_number));
+        }
         let imports = &module.imports;
         if self.may_use_local_names(module)? {
             for name in module.used_names() {
@@ -175,9 +213,9 @@ impl Search<'_, '_> {
     fn follow(&mut self, importer: &Rc<Module>, index: usize) -> Result<()> {
         self.reached.trimmed.remove(&(importer.name.clone(), index));
         let import = &importer.imports.named[index];
-        let is_sure = import.runs == Runs::Always && self.reached.sure.contains(&importer.name);
+        let need = need_within(importer, import).min(self.reached.need_of(importer));
         let mut name = importer.target_of(import).unwrap_or_else(|| import.module.clone());
-        let mut found = self.load(&name, is_sure)?;
+        let mut found = self.load(&name, need)?;
         if let (Found::Source(module), Some(member)) = (found.clone(), &import.member) {
             if member == "*" {
                 self.take_listed_names(&module);
@@ -185,7 +223,7 @@ impl Search<'_, '_> {
             }
             self.want(member);
             let submodule = format!("{name}.{member}");
-            if let compiled @ Found::Compiled(_) = self.load(&submodule, is_sure)? {
+            if let compiled @ Found::Compiled(_) = self.load(&submodule, need)? {
                 (name, found) = (submodule, compiled);
             }
         }
@@ -199,7 +237,7 @@ impl Search<'_, '_> {
             }
         }
         let (importer, line_number) = (importer.clone(), import.line_number);
-        self.reached.outside.push(Outside { name, importer, line_number, is_sure, found });
+        self.reached.outside.push(Outside { name, importer, line_number, need, found });
         Ok(())
     }
 

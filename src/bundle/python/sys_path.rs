@@ -1,147 +1,256 @@
 //! Works out which folders a file adds to `sys.path`, without running it.
-//!
-//! Nearly every such folder is written as a start, some steps up, and some names to append, as in
-//! `join(dirname(__file__), "lib")` or `Path(__file__).parents[1] / "lib"`. So it is enough to note
-//! the start, count the steps and collect the strings, whatever the shape of the expression.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::code::Code;
-use super::tokens::{Kind, Token, tokens};
-use crate::files;
+use super::imports::Imports;
+use super::path_expression::PathReader;
+use super::tokens::{Kind, Token};
+
+/// Where a folder goes among those that are on `sys.path` already.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Position {
+    First,
+    Last,
+}
 
 /// A folder that is put on `sys.path`.
 #[derive(Debug, PartialEq)]
 pub struct Addition {
     /// It is relative if it starts from the folder in which the program runs.
     pub folder: PathBuf,
-    /// Whether it goes before the folders that are there already.
-    pub is_first: bool,
+    pub position: Position,
 }
 
-/// The additions of `code`, which lies in `file` and is part of the program `main`.
-pub fn additions(code: &Code, file: &Path, main: &Path) -> Vec<Addition> {
-    let mut reader = Reader { file, main, variables: HashMap::new() };
-    let mut additions = Vec::new();
+/// What one file does to `sys.path`.
+#[derive(Default)]
+pub struct Changes {
+    pub additions: Vec<Addition>,
+    /// The lines that add a folder which is unknown, or only guessed.
+    pub unclear_lines: Vec<usize>,
+}
+
+/// The expression of one folder that is added.
+type Added<'a> = (&'a [Token], Position);
+
+/// The changes of `code`, which lies in `file` and is part of the program `main`.
+pub fn changes(code: &Code, imports: &Imports, file: &Path, main: &Path) -> Changes {
+    let mut reader = PathReader::new(file, main);
+    let mut changes = Changes::default();
+    let mut spellings = Spellings::of(imports);
     for statement in code.live_statements() {
-        if let Some((arguments, is_first)) = change_of_path(statement) {
-            for argument in listed_items(arguments) {
-                additions.extend(reader.path(argument).map(|folder| Addition { folder, is_first }));
+        for (index, token) in statement.iter().enumerate() {
+            for (expression, position) in spellings.added_at(statement, index) {
+                let guess = reader.path(expression);
+                // After `from sys import *`, `path` is as likely to be a list of the program's own.
+                let may_be_own_list = spellings.is_starred && index == 0 && token.is("path");
+                if !may_be_own_list && !guess.as_ref().is_some_and(|guess| guess.is_exact) {
+                    changes.unclear_lines.push(token.line_number);
+                }
+                changes.additions.extend(guess.map(|it| Addition { folder: it.path, position }));
             }
-        } else if let [name, equals, value @ ..] = statement
+        }
+        reader.note_assignment(statement);
+        spellings.note_alias(statement);
+    }
+    changes
+}
+
+/// The names by which one file may reach `sys.path`.
+#[derive(Default)]
+struct Spellings<'a> {
+    of_sys: Vec<&'a str>,
+    of_path: Vec<&'a str>,
+    /// Whether the file has `from sys import *`.
+    is_starred: bool,
+}
+
+impl<'a> Spellings<'a> {
+    fn of(imports: &'a Imports) -> Self {
+        let mut spellings = Self { of_sys: vec!["sys"], ..Self::default() };
+        for import in imports.named.iter().filter(|import| import.module == "sys") {
+            match import.member.as_deref() {
+                None => spellings.of_sys.push(import.bound_name()),
+                Some("path") => spellings.of_path.push(import.bound_name()),
+                Some("*") => {
+                    spellings.of_path.push("path");
+                    spellings.is_starred = true;
+                }
+                Some(_) => {}
+            }
+        }
+        spellings
+    }
+
+    /// Notes the new name if `statement` is like `folders = sys.path`.
+    fn note_alias(&mut self, statement: &'a [Token]) {
+        if let [name, equals, value @ ..] = statement
             && equals.is("=")
-            && let Some(path) = reader.path(value)
+            && value.len() > 1
+            && matches!(self.after_path(value), Some([]))
         {
-            reader.variables.insert(&name.text, path);
+            self.of_path.push(&name.text);
         }
     }
-    additions
-}
 
-/// What a statement adds to `sys.path`, and whether it adds that at the front.
-fn change_of_path(statement: &[Token]) -> Option<(&[Token], bool)> {
-    let texts: Vec<&str> = statement.iter().take(8).map(|token| token.text.as_str()).collect();
-    let start = if texts.get(1..3) == Some(&[".", "path"]) { 2 } else { 0 };
-    let (length, is_first) = match texts[start..] {
-        ["path", ".", "insert", "(", ..] => (6, true),
-        ["path", ".", "append" | "extend", "(", ..] | ["site", ".", "addsitedir", "(", ..] => {
-            (4, false)
+    /// The tokens after `sys.path`, if `tokens` start with that.
+    fn after_path<'t>(&self, tokens: &'t [Token]) -> Option<&'t [Token]> {
+        match tokens {
+            [sys, dot, path, rest @ ..]
+                if self.of_sys.contains(&sys.text.as_str()) && dot.is(".") && path.is("path") =>
+            {
+                Some(rest)
+            }
+            [function, _, sys, _, dot, path, rest @ ..]
+                if function.is("__import__")
+                    && sys.content() == Some("sys")
+                    && dot.is(".")
+                    && path.is("path") =>
+            {
+                Some(rest)
+            }
+            [path, rest @ ..] if self.of_path.contains(&path.text.as_str()) => Some(rest),
+            _ => None,
         }
-        ["path", "+", "=", ..] => (3, false),
-        ["path", "=" | "[", ..] if start > 0 => {
-            let value = statement.iter().position(|token| token.is("="))? + 1;
-            (value - start, statement.get(value)?.is("["))
-        }
-        _ => return None,
-    };
-    Some((statement.get(start + length..)?, is_first))
-}
-
-/// The items of the list that `expression` starts with, or else the whole of it.
-fn listed_items(expression: &[Token]) -> Vec<&[Token]> {
-    match expression {
-        [open, items @ ..] if open.is("[") => {
-            items.split(|token| token.is(",") && token.nesting == open.nesting + 1).collect()
-        }
-        _ => vec![expression],
     }
-}
 
-struct Reader<'a> {
-    file: &'a Path,
-    main: &'a Path,
-    /// The paths that have been assigned to names so far.
-    variables: HashMap<&'a str, PathBuf>,
-}
+    /// What is added by a change that starts at this index of `statement`.
+    fn added_at<'t>(&self, statement: &'t [Token], index: usize) -> Vec<Added<'t>> {
+        let tokens = &statement[index..];
+        if tokens[0].is("addsitedir") {
+            return self.added_by_call("append", items(&tokens[1..]));
+        }
+        let is_attribute = index > 0 && statement[index - 1].is(".");
+        if is_attribute && !tokens[0].is("sys") {
+            return Vec::new();
+        }
+        match self.after_path(tokens).unwrap_or_default() {
+            [dot, method, call @ ..] if dot.is(".") => {
+                self.added_by_call(&method.text, items(call))
+            }
+            // Only the start of a statement is assigned to, and a bare `path =` changes no list.
+            _ if index > 0 => Vec::new(),
+            [equals, ..] if equals.is("=") && tokens[1].is("=") => Vec::new(),
+            [plus, equals, list @ ..] if plus.is("+") && equals.is("=") => {
+                self.added_by_list(list, Position::Last)
+            }
+            after_path => self.added_by_assignment(after_path),
+        }
+    }
 
-impl Reader<'_> {
-    /// The path that `expression` computes, if it looks like one.
-    fn path(&self, expression: &[Token]) -> Option<PathBuf> {
-        let mut start = None;
-        let mut steps_up = 0;
-        let mut names = PathBuf::new();
-        for (index, token) in expression.iter().enumerate() {
-            let subscript = expression.get(index + 2).and_then(|it| it.text.parse::<u8>().ok());
-            match token.text.as_str() {
-                "__file__" => start = Some(self.file.to_owned()),
-                "argv" => start = Some(self.main.to_owned()),
-                "path" if subscript == Some(0) => start = Some(files::folder_of(self.main).into()),
-                "getcwd" | "cwd" | "curdir" => start = Some(PathBuf::from(".")),
-                "home" => start = dirs::home_dir(),
-                "dirname" | "parent" => steps_up += 1,
-                "parents" => steps_up += usize::from(subscript?) + 1,
-                "pardir" => names.push(".."),
-                name if token.kind == Kind::Name && self.variables.contains_key(name) => {
-                    let value = &self.variables[name];
-                    if start.is_some() { names.push(value) } else { start = Some(value.clone()) }
-                }
-                _ => {
-                    let Some(mut text) = token.content() else { continue };
-                    if token.is_formatted()
-                        && let Some((field, rest)) = text.split_once('}')
-                    {
-                        (start, text) = (self.path(&tokens(field.as_bytes())), rest);
-                    } else if let Some(rest) = text.strip_prefix('~') {
-                        (start, text) = (dirs::home_dir(), rest);
-                    }
-                    let is_start = start.is_none() && names.as_os_str().is_empty();
-                    names.push(if is_start { text } else { text.trim_start_matches('/') });
+    fn added_by_call<'t>(&self, method: &str, arguments: Vec<&'t [Token]>) -> Vec<Added<'t>> {
+        match (method, &arguments[..]) {
+            ("insert", &[[index], folder]) if index.kind == Kind::Number => {
+                vec![(folder, Position::First)]
+            }
+            ("insert", &[_, folder]) | ("append", &[folder, ..]) => vec![(folder, Position::Last)],
+            ("extend", &[list]) => self.added_by_list(list, Position::Last),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What `sys.path = list`, `sys.path[:0] = list` or `sys.path[0] = folder` adds.
+    fn added_by_assignment<'t>(&self, after_path: &'t [Token]) -> Vec<Added<'t>> {
+        let Some(equals) = after_path.iter().position(|it| it.is("=") && it.nesting == 0) else {
+            return Vec::new();
+        };
+        let (subscript, value) = (&after_path[..equals], &after_path[equals + 1..]);
+        if subscript.is_empty() || subscript.iter().any(|token| token.is(":")) {
+            self.added_by_list(value, Position::First)
+        } else {
+            vec![(value, Position::First)]
+        }
+    }
+
+    /// What a sum of lists such as `["a"] + sys.path + ["b"]` adds, from `position` on. A list that
+    /// is not written out counts as one folder with an empty expression, which is unknown.
+    fn added_by_list<'t>(&self, sum: &'t [Token], mut position: Position) -> Vec<Added<'t>> {
+        let nesting = sum.first().map_or(0, |token| token.nesting);
+        let mut added = Vec::new();
+        for list in sum.split(|token| token.is("+") && token.nesting == nesting) {
+            if self.after_path(list).is_some() {
+                position = Position::Last;
+            } else if !list.first().is_some_and(|open| open.is("[") || open.is("(")) {
+                added.push((&list[..0], position));
+            }
+            for item in items(list) {
+                if item[0].is("*") && self.after_path(&item[1..]).is_some() {
+                    position = Position::Last;
+                } else {
+                    added.push((item, position));
                 }
             }
         }
-        if start.is_none() && names.as_os_str().is_empty() {
-            return None;
-        }
-        let mut path = start.unwrap_or_default();
-        for _ in 0..steps_up {
-            if path.file_name().is_some() { _ = path.pop() } else { path.push("..") }
-        }
-        Some(path.join(names))
+        added
     }
+}
+
+/// What stands between the commas of the brackets that `tokens` start with. No item is empty.
+fn items(tokens: &[Token]) -> Vec<&[Token]> {
+    let [open, rest @ ..] = tokens else { return Vec::new() };
+    let length = rest.iter().take_while(|token| token.nesting > open.nesting).count();
+    let items = rest[..length].split(|token| token.is(",") && token.nesting == open.nesting + 1);
+    items.filter(|item| !item.is_empty()).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Position::{First, Last};
     use super::*;
+
+    fn changes_of(source: &str) -> Changes {
+        let (code, file) = (Code::new(source.as_bytes(), true), Path::new("/r/c/a/main.py"));
+        changes(&code, &Imports::of(&code), file, file)
+    }
 
     #[test]
     fn the_usual_idioms_give_their_folders() {
         let cases = [
-            ("sys.path.append('../lib')", "../lib", false),
-            ("sys.path.insert(0, '/opt/lib')", "/opt/lib", true),
-            ("sys.path.append(os.path.dirname(os.path.dirname(__file__)))", "/r/c", false),
-            ("sys.path.append(join(dirname(__file__), '..', 'lib'))", "/r/c/a/../lib", false),
-            ("sys.path.insert(1, str(Path(__file__).resolve().parents[2] / 'x'))", "/r/x", true),
-            ("here = dirname(__file__)\nsys.path += [here + '/lib']", "/r/c/a/lib", false),
-            ("up = Path(__file__).parent.parent\npath.append(f'{up}/lib')", "/r/c/lib", false),
-            ("sys.path = ['lib'] + sys.path", "lib", true),
-            ("sys.path[:0] = [sys.path[0] + '/x']", "/r/c/a/x", true),
+            ("sys.path.append('../lib')", "../lib", Last),
+            ("sys.path.insert(0, '/opt/lib')", "/opt/lib", First),
+            ("sys.path.insert(len(sys.path), '')", ".", Last),
+            ("sys.path.append(os.path.dirname(os.path.dirname(__file__)))", "/r/c", Last),
+            ("sys.path.append(join(dirname(__file__), '..', 'lib'))", "/r/c/a/../lib", Last),
+            ("sys.path.insert(1, str(Path(__file__).resolve().parents[2] / 'x'))", "/r/x", First),
+            ("here = dirname(__file__)\nsys.path += [here + '/lib']", "/r/c/a/lib", Last),
+            ("up = Path(__file__).parent.parent\nsys.path.append(f'{up}/lib')", "/r/c/lib", Last),
+            ("path = 'a'\nsys.path.append(os.path.join(path, 'b'))", "a/b", Last),
+            ("sys.path = ['lib'] + sys.path", "lib", First),
+            ("sys.path = [*sys.path, 'lib']", "lib", Last),
+            ("sys.path[:0] = [sys.path[0] + '/x']", "/r/c/a/x", First),
+            ("from sys import path\npath.extend(('lib',))", "lib", Last),
+            ("import sys as s\n'lib' in s.path or s.path.append('lib')", "lib", Last),
+            ("__import__('sys').path.append('lib')", "lib", Last),
+            ("folders = sys.path\nfolders.append('lib')", "lib", Last),
+            ("site.addsitedir('lib')", "lib", Last),
         ];
-        let file = Path::new("/r/c/a/main.py");
-        for (source, folder, is_first) in cases {
-            let found = additions(&Code::new(source.as_bytes(), true), file, file);
-            assert_eq!(found, [Addition { folder: folder.into(), is_first }], "{source}");
+        for (source, folder, position) in cases {
+            let changes = changes_of(source);
+            assert_eq!(
+                changes.additions,
+                [Addition { folder: folder.into(), position }],
+                "{source}"
+            );
+            assert!(changes.unclear_lines.is_empty(), "{source}");
+        }
+    }
+
+    #[test]
+    fn a_change_that_cannot_be_followed_is_noted() {
+        let cases: [(&str, &[usize]); 10] = [
+            ("sys.path.append(os.environ['LIB'])", &[1]),
+            ("lib = 'a'\nlib = find()\nsys.path.insert(0, lib)", &[3]),
+            ("for path in folders:\n  sys.path.append(path)", &[2]),
+            ("[sys.path.append(it) for it in folders]", &[1]),
+            ("sys.path.append(__file__[:-7])", &[1]),
+            ("sys.path.append(f'lib{version}')", &[1]),
+            ("sys.path.extend(folders)\nsys.path = folders + sys.path", &[1, 2]),
+            ("path.append(v)\nself.path.append(v)", &[]),
+            ("from sys import *\npath = []\npath.append(v)", &[]),
+            ("print(sys.path)\nif sys.path[0] == a: sys.path.pop()", &[]),
+        ];
+        for (source, expected) in cases {
+            assert_eq!(changes_of(source).unclear_lines, expected, "{source}");
         }
     }
 }

@@ -2,14 +2,15 @@
 //! those importable, and the rest of the solution.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::code::Code;
+use super::code::{Code, Opening};
 use super::docstrings::{DocstringsRead, docstrings_read};
 use super::module::Module;
 use super::reach::{ReExports, Reached};
 use super::tighten::tighten;
 use super::trim::trimmed;
-use crate::bundle::fit::{Draft, Owner};
+use crate::bundle::fit::{Draft, Fitted, Owner};
 use crate::bundle::style::Style;
 use crate::files;
 
@@ -20,12 +21,21 @@ const UNPACK: &str = include_str!("loaders/unpack.txt");
 /// One piece of code in each style.
 type Texts = [Vec<u8>; Style::ALL.len()];
 
+/// A module, with the code that the finished export has for it.
+pub struct Inlined {
+    pub module: Rc<Module>,
+    pub text: Vec<u8>,
+}
+
 /// An export's draft, with its size in the `Readable` style.
 #[derive(Default)]
 pub struct Writer {
     pub draft: Draft,
     pub readable_bytes: usize,
     keeps_all_docstrings: bool,
+    piece_count: usize,
+    /// Each module with its code, after the index of its piece in the draft.
+    modules: Vec<(usize, Rc<Module>, Texts)>,
 }
 
 impl Writer {
@@ -43,10 +53,10 @@ impl Writer {
             return writer;
         }
 
-        let (count, length) = opening(code);
-        let (start, rest) = code.source.split_at(length);
+        let Opening { statements: count, bytes } = code.opening();
+        let (start, rest) = code.source.split_at(bytes);
         let mut texts = with_magic_lines(code, writer.styles(code, start, 0..count));
-        if !matches!(start, [] | [.., b'\n']) {
+        if start.last().is_some_and(|&last| last != b'\n') {
             texts[Style::Readable as usize].push(b'\n');
         }
         writer.push(&name, Owner::Solution, texts);
@@ -67,6 +77,16 @@ impl Writer {
         writer
     }
 
+    /// The modules as they are in `fitted`, which must come from this writer's draft.
+    pub fn inlined(&self, fitted: &Fitted) -> Vec<Inlined> {
+        let mut inlined = Vec::new();
+        for (piece, module, texts) in &self.modules {
+            let text = texts[fitted.styles_of_pieces[*piece] as usize].clone();
+            inlined.push(Inlined { module: module.clone(), text });
+        }
+        inlined
+    }
+
     /// Some statements of `code` in each style, given their `readable` text.
     fn styles(&self, code: &Code, readable: &[u8], statements: Range<usize>) -> Texts {
         // In an encoding such as Shift JIS, half a character may look like a backslash.
@@ -84,6 +104,7 @@ impl Writer {
     fn push(&mut self, name: &str, owner: Owner, texts: Texts) {
         self.readable_bytes += texts[Style::Readable as usize].len();
         self.draft.push(name, owner, |style| texts[style as usize].clone());
+        self.piece_count += 1;
     }
 
     fn push_loader(&mut self, source: &str) {
@@ -92,14 +113,16 @@ impl Writer {
         self.push("the loader", Owner::Library, texts);
     }
 
-    fn push_module(&mut self, module: &Module, code: &Code, is_export_utf8: bool) {
+    fn push_module(&mut self, module: &Rc<Module>, code: &Code, is_export_utf8: bool) {
         let name = module.file_name();
         let is_text = code.source.is_ascii() || (code.is_utf8() && is_export_utf8);
-        let texts = self.styles(code, &code.source, 0..code.statements.len()).map(|source| {
-            [format!("\n_modules[\"{name}\"] = ").as_bytes(), &literal(&source, is_text), b"\n"]
-                .concat()
-        });
-        self.push(&name, Owner::Library, texts);
+        let texts = self.styles(code, &code.source, 0..code.statements.len());
+        let target = format!("\n_modules[\"{name}\"] = ");
+        let assignments = texts
+            .each_ref()
+            .map(|text| [target.as_bytes(), &literal(text, is_text), b"\n"].concat());
+        self.push(&name, Owner::Library, assignments);
+        self.modules.push((self.piece_count - 1, module.clone(), texts));
     }
 }
 
@@ -111,32 +134,6 @@ fn with_magic_lines(code: &Code, mut texts: Texts) -> Texts {
         }
     }
     texts
-}
-
-/// How many statements and bytes have to stay at the top of the file. They are the `#!` line, the
-/// encoding, the docstring and the imports from `__future__`.
-fn opening(code: &Code) -> (usize, usize) {
-    let mut count = 0;
-    for statement in &code.statements {
-        let is_future =
-            matches!(code.tokens_of(statement), [_, module, ..] if module.is("__future__"));
-        let is_docstring = count == 0 && code.is_docstring(statement);
-        if !is_future && !is_docstring {
-            break;
-        }
-        count += 1;
-    }
-    let Some(last) = code.statements[..count].last() else { return (0, code.magic_lines().len()) };
-    let end = code.bytes_of(last).end;
-    match code.statements.get(count) {
-        Some(next) if code.tokens_of(next)[0].indentation.is_none() => {
-            (count, code.bytes_of(next).start)
-        }
-        _ => (
-            count,
-            end + code.source[end..].iter().position(|&it| it == b'\n').map_or(0, |it| it + 1),
-        ),
-    }
 }
 
 /// The function `_install` that suits these modules.
@@ -190,16 +187,19 @@ mod tests {
     }
 
     #[test]
-    fn what_must_come_first_stays_first() {
-        let cases = [
-            ("", "# Notes.\n"),
-            ("#!/bin/pypy\n# coding: utf-8\n", "# Notes.\n"),
-            ("'Doc.'\n\nfrom __future__ import (\n  annotations)  # Why.\n", "'Text.'\n"),
-            ("from __future__ import annotations; ", ""),
-        ];
-        for (first, rest) in cases {
-            let code = Code::new(format!("{first}{rest}import a\n").as_bytes(), true);
-            assert_eq!(opening(&code).1, first.len(), "{first}");
+    fn each_module_is_given_as_the_export_has_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (main, library) = (folder.path().join("a.py"), folder.path().join("b.py"));
+        std::fs::write(&main, "import b\n").unwrap();
+        std::fs::write(&library, "A = 1  # One.\n").unwrap();
+        let solution = Module::read("__main__", &main, false).unwrap();
+        let mut reached = Reached::default();
+        reached.modules.insert("b".into(), Module::read("b", &library, false).unwrap().into());
+        let writer = Writer::write(&solution, b"import b\n", &reached, ReExports::Keep);
+        for (style, expected) in [(Style::Readable, "A = 1  # One.\n"), (Style::Minified, "A=1\n")]
+        {
+            let fitted = writer.draft.fit(style, &Default::default());
+            assert_eq!(writer.inlined(&fitted)[0].text, expected.as_bytes());
         }
     }
 }

@@ -149,8 +149,8 @@ fn a_module_with_effects_is_never_cut() {
     require!(PYTHON);
     let folder = folder_with(&[
         ("a.py", "import big, sys\nprint(sys.getrecursionlimit())"),
-        ("big/__init__.py", "from .deep import *\nfrom .unused import *"),
-        ("big/deep.py", "import sys\nsys.setrecursionlimit(4321)"),
+        ("big/__init__.py", "from .deep import DEPTH\nfrom .unused import *"),
+        ("big/deep.py", "import sys\nDEPTH = 4321\ndef f(): sys.setrecursionlimit(DEPTH)\nf()"),
         ("big/unused.py", "UNUSED = 1"),
     ]);
     assert!(!faithful_export(&folder, "--minify").contains("UNUSED"));
@@ -176,6 +176,8 @@ fn what_cannot_be_inlined_is_named_with_its_line() {
         ("import fast", 2, "a.py:1: `fast` is the compiled module"),
         ("import bad", 2, "bad.py:2: this module does not compile"),
         ("\nimport numpy", 0, "a.py:2: Codeforces is not known to have `numpy`"),
+        ("def f():\n  import numpy", 0, "a.py:2: Codeforces is not known to have `numpy`"),
+        ("import sys\nsys.path.append(input())", 0, "a.py:2: this change of `sys.path` cannot"),
     ];
     for (solution, status, message) in cases {
         folder.write("a.py", solution);
@@ -183,6 +185,18 @@ fn what_cannot_be_inlined_is_named_with_its_line() {
     }
     folder.write("a.py", "import sys\nif sys.argv[1:]: import numpy");
     assert_eq!(folder.judge("bundle a.py --judge codeforces").exits(0).stderr, "");
+    folder.write("a.py", "import no_such_package.part");
+    folder.judge("bundle a.py").exits(0).says("a.py:1: `no_such_package.part` is neither");
+}
+
+#[test]
+fn the_shortened_text_of_a_module_is_compiled() {
+    require!(PYTHON);
+    // Shortening drops the only assignment to `x`, which `nonlocal` needs.
+    let library =
+        "import typing\ndef f():\n  if typing.TYPE_CHECKING: x = 1\n  def g(): nonlocal x";
+    let folder = folder_with(&[("a.py", "import b"), ("b.py", library)]);
+    folder.judge("bundle a.py --minify").exits(2).says("once judge has shortened it");
 }
 
 #[test]
