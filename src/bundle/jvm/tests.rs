@@ -70,3 +70,32 @@ fn another_solution_lends_nothing() {
     let other = "class Pair\nfun readln() = \"\"\nfun main() {}";
     assert_eq!(export_of(&[("a.kt", solution), ("b.kt", other)]), format!("{solution}\n"));
 }
+
+#[test]
+fn a_name_that_a_file_declares_brings_in_no_neighbour() {
+    let draft = "fun solve(case: Int) = oops";
+    for solution in [
+        "fun solve(n: Long) = n\nfun main() { solve(1) }",
+        "val solve = { n: Int -> n }\nfun main() { solve(1) }",
+        "fun main() { fun solve(n: Long) = n; solve(1) }",
+        "fun main() { val solve = { n: Int -> n }; solve(1) }",
+        "class A { fun solve(n: Long) = n; val b = solve(1) }",
+    ] {
+        assert_eq!(export_of(&[("a.kt", solution), ("draft.kt", draft)]), format!("{solution}\n"));
+    }
+}
+
+#[test]
+fn a_neighbour_lends_an_overload_if_it_is_needed_or_is_built_anyway() {
+    let overload = "fun f(a: Int, b: Int) = 1";
+    for solution in [
+        "fun f(a: Int) = f(a, a)",
+        "val f = f(1, 2)",
+        "fun f(a: Long, b: Long) = f(1, 2) + other",
+        "import f\nfun f(a: Long, b: Long) = f(1, 2)",
+    ] {
+        let export =
+            export_of(&[("a.kt", solution), ("b.kt", &format!("{overload}\nval other = 2"))]);
+        assert!(export.contains(overload), "{export}");
+    }
+}

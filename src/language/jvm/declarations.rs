@@ -42,6 +42,30 @@ impl Declaration {
                 && header.any(|it| code.before(it) == "." && code.word(it) == "("))
     }
 
+    /// The words of the type that it extends, run together. They are none if it is no extension.
+    pub fn receiver(&self, code: &Code) -> String {
+        let mut header = self.tokens.start..self.name_token;
+        let keyword = header.find(|&index| matches!(code.word(index), "fun" | "val" | "var"));
+        let Some(keyword) = keyword else { return String::new() };
+        let mut start = keyword + 1;
+        let mut angles = usize::from(code.word(start) == "<");
+        while angles > 0 && start < self.name_token {
+            start += 1;
+            match code.word(start) {
+                "<" => angles += 1,
+                ">" => angles -= 1,
+                _ => {}
+            }
+        }
+        start += usize::from(code.word(start) == ">");
+        (start..self.name_token - 1).map(|index| code.word(index)).collect()
+    }
+
+    /// Whether Kotlin chooses between it and its namesakes by types.
+    pub fn can_be_overloaded(&self) -> bool {
+        self.kind == DeclarationKind::Function || self.is_extension
+    }
+
     /// Whether the two could not be in one package.
     pub fn clashes_with(&self, other: &Self) -> bool {
         (self.kind, &self.name, &self.signature) == (other.kind, &other.name, &other.signature)

@@ -8,6 +8,10 @@ const NOT_TYPES: &str = "assert case default do else extends implements instance
     return super throw throws yield";
 const JAVA_MODIFIERS: &str =
     "public protected private static final abstract default synchronized native strictfp";
+const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
+    default do double else enum extends false final finally float for fun if implements in \
+    instanceof int interface is long new null object private protected public return short static \
+    super switch this throw throws true try val var void when while";
 
 /// Names of different spaces do not hide each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +25,11 @@ pub enum Space {
 pub fn is_among(word: &str, list: &str) -> bool {
     // Most words fail the first test, which is much the faster.
     list.contains(word) && list.split(' ').any(|listed| listed == word)
+}
+
+/// Whether `word` is a keyword of Java or of Kotlin.
+pub fn is_keyword(word: &str) -> bool {
+    is_among(word, KEYWORDS)
 }
 
 /// The brace that opens the body of the class that is named at `name`.

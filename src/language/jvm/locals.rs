@@ -16,6 +16,8 @@ pub struct Locals {
     declaring: HashMap<usize, Space>,
     /// The ranges of tokens in which each name is seen, in order and apart from each other.
     scopes: HashMap<(Space, String), Vec<Range<usize>>>,
+    /// The tokens that declare each name.
+    by_name: HashMap<(Space, String), Vec<usize>>,
 }
 
 impl Locals {
@@ -32,6 +34,7 @@ impl Locals {
                         locals.declaring.insert(token, space);
                         let scope = scope_of(code, token).unwrap_or(declaration.tokens.clone());
                         let key = (space, code.word(token).to_owned());
+                        locals.by_name.entry(key.clone()).or_default().push(token);
                         locals.scopes.entry(key).or_default().push(scope);
                     }
                 }
@@ -52,6 +55,11 @@ impl Locals {
 
     pub fn is_declared_at(&self, token: usize) -> bool {
         self.declaring.contains_key(&token)
+    }
+
+    /// The tokens that declare a local `name`, anywhere in the file.
+    pub fn declarations(&self, space: Space, name: &str) -> &[usize] {
+        self.by_name.get(&(space, name.to_owned())).map_or(&[], Vec::as_slice)
     }
 
     /// Whether `name` is a local type or value anywhere in the file.

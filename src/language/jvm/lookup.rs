@@ -1,6 +1,6 @@
 //! Finds the user's declarations by their packages and names, and what each import means.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::declarations::{Declaration, DeclarationKind};
@@ -32,11 +32,19 @@ pub struct Lookup {
     pub(super) imports: HashMap<UnitId, Rc<[Meaning]>>,
     /// The simple names that have been looked up in each file.
     pub(super) meanings: HashMap<(UnitId, Space, String), Meaning>,
+    /// The Kotlin files that are known to be in the build, whose overloads therefore count.
+    pub(super) built_together: BTreeSet<UnitId>,
 }
 
 impl Lookup {
     pub fn new(path: SourcePath) -> Self {
-        Self { path, indexes: HashMap::new(), imports: HashMap::new(), meanings: HashMap::new() }
+        Self {
+            path,
+            indexes: HashMap::new(),
+            imports: HashMap::new(),
+            meanings: HashMap::new(),
+            built_together: BTreeSet::from([SOLUTION]),
+        }
     }
 
     pub fn unit(&self, id: UnitId) -> Rc<Unit> {

@@ -11,15 +11,20 @@
 //! | `jdk.rs` | Knows what the JDK's wildcard imports bring in. |
 //! | `source_path.rs` | Finds the files of a package. |
 //! | `lookup.rs`, `simple_names.rs` | Find what an import, a qualified name and a simple name mean. |
+//! | `calls.rs`, `mention.rs` | Read the shape of a call, and of any use of a Kotlin name. |
+//! | `overloads.rs` | Chooses among Kotlin's overloads. |
 //! | `references.rs` | Finds the names in a declaration that mean something outside it. |
 //! | `usage.rs` | Follows those from the solution. |
 
+mod calls;
 mod declarations;
 mod declarators;
 pub mod jdk;
 mod lexer;
 mod locals;
 mod lookup;
+mod mention;
+mod overloads;
 mod references;
 mod simple_names;
 mod source_path;

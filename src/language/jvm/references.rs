@@ -2,16 +2,11 @@
 
 use std::ops::Range;
 
-use super::declarations::DeclarationKind;
-use super::declarators::{Space, is_among};
-use super::lexer::{Code, Dialect, Kind};
+use super::declarators::{Space, is_among, is_keyword};
+use super::lexer::{Code, Dialect};
 use super::lookup::{DeclarationId, Lookup, Meaning};
+use super::mention::Mention;
 use super::source_path::UnitId;
-
-const KEYWORDS: &str = "abstract as assert boolean break byte case catch char class const continue \
-    default do double else enum extends false final finally float for fun if implements in \
-    instanceof int interface is long new null object private protected public return short static \
-    super switch this throw throws true try val var void when while";
 
 pub struct Reference {
     /// One name, or a qualified name up to the declaration that it means.
@@ -28,7 +23,7 @@ pub fn references(lookup: &mut Lookup, id: DeclarationId) -> Vec<Reference> {
     let mut found: Vec<Reference> = Vec::new();
     for index in declaration.tokens.clone() {
         let is_covered = found.last().is_some_and(|last| index < last.tokens.end);
-        if is_covered || !code.is_name(index) || is_among(code.word(index), KEYWORDS) {
+        if is_covered || !code.is_name(index) || is_keyword(code.word(index)) {
             continue;
         }
         let is_constructor = code.dialect == Dialect::Java
@@ -129,39 +124,27 @@ fn in_kotlin(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Referenc
     if is_named_argument {
         return None;
     }
-    let has_receiver = before == "."
-        || (before == "::"
-            && index > 1
-            && code.is_name(index - 2)
-            && !is_among(code.word(index - 2), KEYWORDS));
-    let is_call = matches!(next, "(" | "{") || before == "::";
-    let is_infix = !code.tokens[index].starts_line
-        && index > 0
-        && !is_among(before, KEYWORDS)
-        && (code.tokens[index - 1].kind != Kind::Mark || matches!(before, ")" | "]"))
-        && !before.ends_with(['$', '{']);
-    let is_local_value = locals.hides(Space::Value, name, index) && !is_call && !is_infix;
-    if !has_receiver && (is_local_value || locals.hides(Space::Type, name, index)) {
+    let mention = Mention::at(code, index);
+    let has_receiver = mention.has_receiver;
+    let is_local_value = !has_receiver && locals.hides(Space::Value, name, index);
+    let is_local_type = !has_receiver && locals.hides(Space::Type, name, index);
+    if is_local_type || (is_local_value && !mention.is_call) {
         return None;
     }
+    let is_local_function = !has_receiver && mention.fits_local_function(&unit);
     let mut meaning = lookup.simple(user, Space::Value, name);
-    if let Meaning::Declared(ids) = &mut meaning {
-        ids.retain(|&id| {
-            let declaration = lookup.declaration(id);
-            let is_function = declaration.kind == DeclarationKind::Function;
-            let takes_receiver = declaration.takes_receiver(&lookup.path.units[id.0].code);
-            (!has_receiver || takes_receiver)
-                && (!is_function || is_call || is_infix || next == "<" || before == "@")
-        });
-        if !ids.is_empty() {
-            let is_doubtful = !has_receiver
-                && (locals.hides(Space::Function, name, index)
-                    || locals.hides(Space::Value, name, index));
-            return Some(Reference { is_doubtful, ..simple_reference(index, meaning) });
+    if let Meaning::Declared(visible) = meaning {
+        let overloads = lookup.overloads(user, &mention, visible);
+        if !overloads.is_empty() {
+            let reference = simple_reference(index, Meaning::Declared(overloads));
+            return Some(Reference {
+                is_doubtful: is_local_function || is_local_value,
+                ..reference
+            });
         }
         meaning = Meaning::Outside(None);
     }
-    if has_receiver {
+    if has_receiver || is_local_function {
         return None;
     }
     Some(qualified_reference(lookup, user, index).unwrap_or(simple_reference(index, meaning)))

@@ -129,12 +129,20 @@ impl SourcePath {
         self.units.iter().any(|unit| starts(&unit.package))
     }
 
+    /// Whether the file shares the solution's folder and package, as its drafts may.
+    pub fn is_neighbour(&self, id: UnitId) -> bool {
+        let (unit, solution) = (&self.units[id], &self.units[SOLUTION]);
+        let (folder, own_folder) = (files::folder_of(&unit.path), files::folder_of(&solution.path));
+        unit.package == solution.package
+            && same_file::is_same_file(folder, own_folder).unwrap_or(false)
+    }
+
     /// Whether the file is another solution, whose helpers are its own business.
     pub fn is_other_solution(&self, id: UnitId) -> bool {
         let (unit, solution) = (&self.units[id], &self.units[SOLUTION]);
         let folder = files::folder_of(&unit.path);
-        let is_beside = files::is_same_file(folder, files::folder_of(&solution.path));
-        let is_in_library = !is_beside && self.places.libraries.iter().any(|it| it == folder);
+        let is_in_library =
+            !self.is_neighbour(id) && self.places.libraries.iter().any(|it| it == folder);
         id != SOLUTION && unit.has_main && unit.package == solution.package && !is_in_library
     }
 

@@ -51,6 +51,19 @@ pub struct Usage {
 impl Usage {
     pub fn of(solution: Unit, places: Places, grain: Grain) -> Self {
         let lookup = Lookup::new(SourcePath::new(solution, places));
+        if lookup.path.dialect() == Dialect::Java {
+            return Self::search(lookup, grain);
+        }
+        // A Kotlin file that joins the build brings its overloads, which may use further files.
+        let mut usage = Self::search(lookup, Grain::File);
+        while !usage.units.is_subset(&usage.lookup.built_together) {
+            usage.lookup.built_together.extend(&usage.units);
+            usage = Self::search(usage.lookup, Grain::File);
+        }
+        if grain == Grain::File { usage } else { Self::search(usage.lookup, grain) }
+    }
+
+    fn search(lookup: Lookup, grain: Grain) -> Self {
         let mut usage = Self { lookup, used: BTreeMap::new(), units: BTreeSet::new() };
         let mut operators = BTreeSet::new();
         let mut unread = usage.enter(SOLUTION, grain, &mut operators);

@@ -113,7 +113,8 @@ fn a_kotlin_solution_is_built_with_the_files_that_it_uses() {
         run = "echo"
         run_entry = "echo""#;
     let folder = TestFolder::answering_one(&[
-        ("a.kt", "import lib.*\nfun main() = println(two.half())"),
+        ("a.kt", "import lib.*\nfun solve(n: Long) = two.half()\nfun main() = println(solve(1))"),
+        ("draft.kt", "fun solve(case: Int) = oops"),
         ("b.kt", "val two = 3\nfun main() {}"),
         ("two.kt", "val two = 2"),
         ("unused.kt", "val three = 3"),
