@@ -43,6 +43,8 @@ pub struct Plan<'a> {
 pub struct Assembly {
     pub candidate: Candidate,
     pub has_short_names: bool,
+    /// The names of the published crates that are inlined.
+    pub published_crates: Vec<String>,
 }
 
 pub fn bundle(plan: Plan) -> Result<Assembly> {
@@ -75,7 +77,8 @@ fn assemble(plan: Plan) -> Result<Assembly> {
     let mut published = kept;
     published.retain(|package| package.is_published() && !package.is_procedural());
     let has_short_names = bundle.write(plan, &notices_of(&published), &mut candidate)?;
-    Ok(Assembly { candidate, has_short_names })
+    let published_crates = published.iter().map(|package| package.name().to_owned()).collect();
+    Ok(Assembly { candidate, has_short_names, published_crates })
 }
 
 /// The joined crates, before or after pruning.

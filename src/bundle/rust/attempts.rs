@@ -3,12 +3,14 @@
 //! Names are followed and replaced without knowing types, and macros can hide them. So the compiler
 //! has the last word on whether code could be dropped and names could be shortened.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::assemble::{Assembly, Plan, bundle};
 use super::manifest::packages_around;
 use crate::bundle::export::Export;
 use crate::bundle::job::Job;
+use crate::online_judge::Destination;
+use crate::units::show_with_commas;
 
 pub fn export(job: &Job) -> Result<Export> {
     let judge = job.destination.judge;
@@ -44,7 +46,8 @@ pub fn export(job: &Job) -> Result<Export> {
 /// Follows `plan`, and gives up first on short names and then on dropping unused code if that is
 /// what it takes for the export to compile.
 fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
-    let Assembly { candidate, has_short_names } = bundle(plan)?;
+    let Assembly { candidate, has_short_names, published_crates } = bundle(plan)?;
+    let fewest_bytes = candidate.draft.fewest_bytes();
     let error = match job.finish(candidate) {
         Ok(export) if has_short_names => {
             return Ok(with_warning(export, "names were shortened, as minifying was not enough"));
@@ -52,6 +55,13 @@ fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
         Ok(export) => return Ok(export),
         Err(error) => error,
     };
+    // A more cautious export would be larger still, and large crates take long to compile.
+    if let Some(advice) = advice_on_large_crates(&published_crates, fewest_bytes, &plan.destination)
+    {
+        let first_lines: Vec<String> =
+            error.to_string().lines().take(2).map(String::from).collect();
+        bail!("{advice}\n  besides, {}", first_lines.join(" "));
+    }
     if has_short_names {
         let export = export_cautiously(job, Plan { may_shorten_names: false, ..plan })?;
         return Ok(with_warning(
@@ -69,7 +79,50 @@ fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
     }
 }
 
+/// What to tell the user if an export with these published `crates` cannot fit a known limit.
+fn advice_on_large_crates(
+    crates: &[String],
+    fewest_bytes: usize,
+    destination: &Destination,
+) -> Option<String> {
+    let limit = destination.known_limit()?;
+    if crates.is_empty() || fewest_bytes <= limit {
+        return None;
+    }
+    let example = if crates.iter().any(|name| name == "rand") {
+        "; for rand, add `features = [\"small_rng\"]` and use `SmallRng`"
+    } else {
+        ""
+    };
+    Some(format!(
+        "it has {} bytes even when minified, and {} {}\n  inlined crates: {}\n  \
+         use fewer crates, or give them `default-features = false` in Cargo.toml{example}",
+        show_with_commas(fewest_bytes),
+        destination.who_allows(),
+        show_with_commas(limit),
+        crates.join(", "),
+    ))
+}
+
 fn with_warning(mut export: Export, warning: &str) -> Export {
     export.warnings.push(warning.to_owned());
     export
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crates_are_blamed_only_if_they_are_inlined_and_a_known_limit_is_passed() {
+        let limited = Destination { given_limit: Some(1000), ..Destination::default() };
+        let crates = ["rand".to_owned(), "zerocopy".to_owned()];
+        let advice = advice_on_large_crates(&crates, 1001, &limited).unwrap();
+        for part in ["1,001 bytes", "rand, zerocopy", "default-features = false", "small_rng"] {
+            assert!(advice.contains(part), "{advice}");
+        }
+        assert_eq!(advice_on_large_crates(&crates, 1000, &limited), None);
+        assert_eq!(advice_on_large_crates(&[], 1001, &limited), None);
+        assert_eq!(advice_on_large_crates(&crates, 100_000, &Destination::default()), None);
+    }
 }
