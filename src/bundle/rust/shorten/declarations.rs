@@ -17,7 +17,7 @@ pub struct Declarations {
     pub modules: HashSet<String>,
     /// The names that several items have.
     pub repeated: HashSet<String>,
-    /// The names of variants, and of the items that the linker sees.
+    /// The names of variants, of external crates, and of the items that the linker sees.
     pub fixed: HashSet<String>,
     /// The names of the types that derive `Debug`, and of their fields.
     pub shown_by_debug: HashSet<String>,
@@ -124,6 +124,7 @@ impl Visit<'_> for Collector<'_> {
                 self.add_item(&module.ident, &[]);
                 self.found.modules.insert(module.ident.to_string());
             }
+            Item::ExternCrate(import) => _ = self.found.fixed.insert(import.ident.to_string()),
             Item::Impl(block) if block.trait_.is_none() => self.add_inherent_impl(block),
             _ => {}
         }

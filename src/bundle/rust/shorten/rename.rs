@@ -149,6 +149,7 @@ mod tests {
             "struct Item; fn f() -> impl Iterator<Item = u8> {}",
             "trait T { fn pow(self); } impl T for u8 { fn pow(self) { self.pow() } }",
             "#[no_mangle] fn entry() {} extern \"C\" { fn puts(); } fn f(puts: u8) {}",
+            "extern crate alloc; mod m { mod alloc {} }",
             "enum E { File } struct File;",
             "macro_rules! m { () => { fn size() {} } } fn f(size: u8) {}",
         ];
