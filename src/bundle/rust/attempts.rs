@@ -12,6 +12,10 @@ use crate::bundle::job::Job;
 use crate::online_judge::Destination;
 use crate::units::show_with_commas;
 
+/// An export with published crates that is over this many times the limit is not even compiled.
+/// Large crates take long to compile, and no small edit would make it fit.
+const HOPELESS_FACTOR: usize = 2;
+
 pub fn export(job: &Job) -> Result<Export> {
     let judge = job.destination.judge;
     let packages =
@@ -48,6 +52,10 @@ pub fn export(job: &Job) -> Result<Export> {
 fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
     let Assembly { candidate, has_short_names, published_crates } = bundle(plan)?;
     let fewest_bytes = candidate.draft.fewest_bytes();
+    if let Some(advice) = advice_on_large_crates(&published_crates, fewest_bytes, &plan.destination)
+    {
+        bail!(advice);
+    }
     let error = match job.finish(candidate) {
         Ok(export) if has_short_names => {
             return Ok(with_warning(export, "names were shortened, as minifying was not enough"));
@@ -55,13 +63,6 @@ fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
         Ok(export) => return Ok(export),
         Err(error) => error,
     };
-    // A more cautious export would be larger still, and large crates take long to compile.
-    if let Some(advice) = advice_on_large_crates(&published_crates, fewest_bytes, &plan.destination)
-    {
-        let first_lines: Vec<String> =
-            error.to_string().lines().take(2).map(String::from).collect();
-        bail!("{advice}\n  besides, {}", first_lines.join(" "));
-    }
     if has_short_names {
         let export = export_cautiously(job, Plan { may_shorten_names: false, ..plan })?;
         return Ok(with_warning(
@@ -79,14 +80,14 @@ fn export_cautiously(job: &Job, plan: Plan) -> Result<Export> {
     }
 }
 
-/// What to tell the user if an export with these published `crates` cannot fit a known limit.
+/// What to tell the user if an export with these published `crates` is far over a known limit.
 fn advice_on_large_crates(
     crates: &[String],
     fewest_bytes: usize,
     destination: &Destination,
 ) -> Option<String> {
     let limit = destination.known_limit()?;
-    if crates.is_empty() || fewest_bytes <= limit {
+    if crates.is_empty() || fewest_bytes <= limit.saturating_mul(HOPELESS_FACTOR) {
         return None;
     }
     let example = if crates.iter().any(|name| name == "rand") {
@@ -114,15 +115,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn crates_are_blamed_only_if_they_are_inlined_and_a_known_limit_is_passed() {
+    fn crates_are_blamed_only_if_they_are_inlined_and_a_known_limit_is_far_exceeded() {
         let limited = Destination { given_limit: Some(1000), ..Destination::default() };
         let crates = ["rand".to_owned(), "zerocopy".to_owned()];
-        let advice = advice_on_large_crates(&crates, 1001, &limited).unwrap();
-        for part in ["1,001 bytes", "rand, zerocopy", "default-features = false", "small_rng"] {
+        let advice = advice_on_large_crates(&crates, 2001, &limited).unwrap();
+        for part in ["2,001 bytes", "rand, zerocopy", "default-features = false", "small_rng"] {
             assert!(advice.contains(part), "{advice}");
         }
-        assert_eq!(advice_on_large_crates(&crates, 1000, &limited), None);
-        assert_eq!(advice_on_large_crates(&[], 1001, &limited), None);
-        assert_eq!(advice_on_large_crates(&crates, 100_000, &Destination::default()), None);
+        assert_eq!(advice_on_large_crates(&crates, 2000, &limited), None);
+        assert_eq!(advice_on_large_crates(&[], 2001, &limited), None);
+        assert_eq!(advice_on_large_crates(&crates, 500_000, &Destination::default()), None);
     }
 }
