@@ -177,7 +177,7 @@ fn a_solution_that_cannot_be_run_stops_only_itself() {
     let line = "class/a.py class/b.py.txt class/c.odd class/d class/e.py --tests tests";
     folder.run(line).exits(2).has_verdicts("AC JE JE JE AC");
 
-    folder.write("class/imports.py", "import e");
+    folder.write("class/imports.py", "import e.absent");
     let output = folder.run("class/imports.py class/a.py --tests tests --bundled");
     output.exits(2).has_verdicts("AC").says("cannot bundle class/imports.py");
 }
