@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use super::access::Privacy;
 use super::names::Names;
 use crate::bundle::fit::Owner;
 use crate::files;
@@ -30,89 +31,88 @@ pub struct Merger<'a> {
     pub order: &'a [UnitId],
     /// In Java, the only class that may stay public.
     pub public_class: Option<DeclarationId>,
+    pub privacy: &'a Privacy,
 }
 
 impl Merger<'_> {
     pub fn pieces(&self) -> Vec<Piece> {
         let solution = self.usage.lookup.unit(SOLUTION);
         let code = &solution.code;
-        let body = end_of_token_before(&solution, solution.body_start);
-        let mut header = self.header(&solution, body);
-        let body = edited(&code.text, body..code.text.len(), self.edits(SOLUTION));
-        let piece = |text| Piece {
-            file_name: files::file_name(&solution.path),
-            owner: Owner::Solution,
-            text,
-        };
+        let body_start = end_of_token_before(&solution, solution.body_start);
+        let mut header = self.header(&solution, body_start);
+        let mut body = edited(&code.text, body_start..code.text.len(), self.edits(SOLUTION));
 
-        let libraries = self.order.iter().filter(|&&unit| unit != SOLUTION);
-        let libraries: Vec<Piece> = libraries.map(|&unit| self.library(unit)).collect();
+        let libraries: Vec<Piece> = self.library_ids().map(|id| self.library(id)).collect();
         if libraries.is_empty() {
-            return vec![piece(header + &body)];
+            return vec![solution_piece(&solution, header + &body)];
         }
-        let body = body.trim_end().to_owned() + "\n";
+        body.truncate(body.trim_end().len());
+        body.push('\n');
         let mut pieces = Vec::new();
         if code.dialect == Dialect::Java {
-            pieces.push(piece(header + &body));
+            pieces.push(solution_piece(&solution, header + &body));
             pieces.extend(libraries);
         } else {
             header.push_str("\n// The solution is at the end, after the code that it uses.\n");
-            pieces.push(piece(header.trim_start().to_owned()));
+            pieces.push(solution_piece(&solution, header.trim_start().to_owned()));
             pieces.extend(libraries);
-            pieces.push(piece(format!(
-                "\n// The solution.\n{}",
-                body.trim_start_matches(['\r', '\n'])
-            )));
+            let titled = format!("\n// The solution.\n{}", body.trim_start_matches(['\r', '\n']));
+            pieces.push(solution_piece(&solution, titled));
         }
         pieces
     }
 
+    fn library_ids(&self) -> impl Iterator<Item = UnitId> {
+        self.order.iter().copied().filter(|&id| id != SOLUTION)
+    }
+
     /// The solution's text up to `end`, without its package and with the imports of all the files.
     fn header(&self, solution: &Unit, end: usize) -> String {
-        let code = &solution.code;
         let mut edits = Vec::new();
         edits.extend(solution.package_tokens.iter().map(|tokens| removal(solution, tokens)));
-        let mut present = HashSet::new();
-        let mut added = BTreeSet::new();
-        for id in self.order.iter().rev() {
-            let unit = self.usage.lookup.unit(*id);
-            let used = self.names_used_in(*id);
-            for (import, meaning) in unit.imports.iter().zip(self.usage.imports_of(*id)) {
-                let line = self.import_line(&unit, import, meaning);
-                // A Kotlin operator is imported by a name that the code never spells.
-                let is_needed = import.name().is_none_or(|name| used.contains(name))
-                    || (code.dialect == Dialect::Kotlin && jdk::is_standard(&import.path));
-                if *id != SOLUTION {
-                    let is_needed = is_needed || matches!(meaning, Meaning::Member(..));
-                    added.extend(line.filter(|line| is_needed && !present.contains(line)));
-                    continue;
-                }
-                match (&line, meaning) {
-                    (None, _) => edits.push(removal(solution, &import.tokens)),
-                    (Some(line), Meaning::Member(..)) => {
-                        edits.push((code.bytes_of(&import.tokens), line.clone()))
-                    }
-                    _ => {}
-                }
-                present.extend(line);
+        let mut added = BTreeSet::from_iter(self.library_ids().flat_map(|id| self.imports_for(id)));
+        for (import, meaning) in solution.imports.iter().zip(self.usage.imports_of(SOLUTION)) {
+            let Some(line) = self.import_line(solution, import, meaning) else {
+                edits.push(removal(solution, &import.tokens));
+                continue;
+            };
+            added.remove(&line);
+            if matches!(meaning, Meaning::Member(..)) {
+                edits.push((solution.code.bytes_of(&import.tokens), line));
             }
         }
         let is_changed = !edits.is_empty() || !added.is_empty();
-        let mut header = edited(&code.text, 0..end, edits);
+        let mut text = edited(&solution.code.text, 0..end, edits);
         if is_changed {
-            header = header.trim_start().to_owned();
+            text = text.trim_start().to_owned();
         }
-        if !added.is_empty() && !header.is_empty() && !header.ends_with('\n') {
-            header.push('\n');
+        if !added.is_empty() && !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
         }
-        header.extend(added.into_iter().map(|line| line + "\n"));
-        header
+        text.extend(added.into_iter().map(|line| line + "\n"));
+        text
+    }
+
+    /// The lines of the imports that the merged part of a library's file needs.
+    fn imports_for(&self, id: UnitId) -> Vec<String> {
+        let unit = self.usage.lookup.unit(id);
+        let used = self.names_used_in(id);
+        let mut lines = Vec::new();
+        for (import, meaning) in unit.imports.iter().zip(self.usage.imports_of(id)) {
+            // A Kotlin operator is imported by a name that the code never spells.
+            let may_be_operator = matches!(meaning, Meaning::Member(..))
+                || (unit.code.dialect == Dialect::Kotlin && jdk::is_standard(&import.path));
+            if may_be_operator || import.name().is_none_or(|name| used.contains(name)) {
+                lines.extend(self.import_line(&unit, import, meaning));
+            }
+        }
+        lines
     }
 
     fn names_used_in(&self, id: UnitId) -> HashSet<&str> {
         let unit = &self.usage.lookup.path.units[id];
         let tokens =
-            self.usage.used_in(id).flat_map(|(id, _)| unit.declarations[id.1].tokens.clone());
+            self.usage.used_in(id).flat_map(|(used, _)| unit.declarations[used.1].tokens.clone());
         tokens.map(|index| unit.code.word(index)).collect()
     }
 
@@ -121,11 +121,7 @@ impl Merger<'_> {
         let is_java = unit.code.dialect == Dialect::Java;
         let path = match meaning {
             Meaning::Outside(_) => {
-                // Kotlin's functions cannot be written in full, and may be overloaded.
-                let name = import.name().filter(|it| is_java || it.starts_with(char::is_uppercase));
-                if name.is_some_and(|it| {
-                    self.names.forbids_import_of(it) || self.names.is_declared(it)
-                }) {
+                if import.name().is_some_and(|name| self.names.drops_import_of(name)) {
                     return None;
                 }
                 import.path.clone()
@@ -144,7 +140,7 @@ impl Merger<'_> {
 
     /// The changes to the declarations of one file that are used.
     fn edits(&self, id: UnitId) -> Vec<Edit> {
-        self.usage.used_in(id).flat_map(|(id, _)| self.edits_of(*id)).collect()
+        self.usage.used_in(id).flat_map(|(&declaration, _)| self.edits_of(declaration)).collect()
     }
 
     fn edits_of(&self, id: DeclarationId) -> Vec<Edit> {
@@ -157,6 +153,11 @@ impl Merger<'_> {
         {
             let start = code.tokens[public].bytes.start;
             edits.push((start..code.tokens[public + 1].bytes.start, String::new()));
+        }
+        let tokens = (id.0, declaration.tokens.start)..(id.0, declaration.tokens.end);
+        for &(_, member) in self.privacy.made_private.range(tokens) {
+            let start = code.tokens[member].bytes.start;
+            edits.push((start..start, "private ".to_owned()));
         }
         for reference in &self.usage.used[&id] {
             let spelling = self.names.spelling(&unit, reference);
@@ -177,15 +178,19 @@ impl Merger<'_> {
         let top = code.text[..code.tokens[0].bytes.start].trim();
         let mut parts =
             Vec::from_iter((unit.body_start > 0 && !top.is_empty()).then(|| top.to_owned()));
-        for (&id, _) in self.usage.used_in(id) {
-            let tokens = &unit.declarations[id.1].tokens;
+        for (&declaration, _) in self.usage.used_in(id) {
+            let tokens = &unit.declarations[declaration.1].tokens;
             let bytes =
                 end_of_token_before(&unit, tokens.start)..end_of_token_before(&unit, tokens.end);
-            parts.push(edited(&code.text, bytes, self.edits_of(id)).trim().to_owned());
+            parts.push(edited(&code.text, bytes, self.edits_of(declaration)).trim().to_owned());
         }
         text.push_str(&(parts.join("\n\n") + "\n"));
         Piece { file_name, owner: Owner::Library, text }
     }
+}
+
+fn solution_piece(solution: &Unit, text: String) -> Piece {
+    Piece { file_name: files::file_name(&solution.path), owner: Owner::Solution, text }
 }
 
 /// Where the token before `index` ends, with the rest of its line if that is blank or a comment.

@@ -1,5 +1,7 @@
 //! Chooses the class that starts a Java export, and what it and its file are called.
 
+use std::cmp::Reverse;
+
 use crate::bundle::sources::location;
 use crate::language::jvm::{DeclarationId, DeclarationKind, SOLUTION, Unit};
 use crate::online_judge::OnlineJudge;
@@ -12,6 +14,17 @@ pub struct Start {
     pub file_name: String,
     /// The one class that may stay public, since the file is named after it.
     pub public_class: Option<DeclarationId>,
+}
+
+/// What speaks for starting a class, the weightiest first. A run chooses in the same way.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Preference {
+    is_entry: bool,
+    can_start: bool,
+    is_public: bool,
+    is_named_like_file: bool,
+    is_called_main: bool,
+    earliness: Reverse<usize>,
 }
 
 /// Why the online judge could not start the export, if it could not.
@@ -48,12 +61,17 @@ impl Start {
         let public = classes.iter().position(|it| it.modifier(code, "public").is_some());
         let entry = entry.and_then(|entry| entry.rsplit('.').next());
         let stem = files::stem(&solution.path);
-        // The order is the one in which a run prefers them. A class may inherit its `main`.
-        let (index, class) = classes.iter().enumerate().min_by_key(|&(index, class)| {
-            let inherits = code.word(class.name_token + 1) == "extends" && Some(index) == public;
-            let starts = class.has_main(code) || inherits;
-            let name = class.name.as_str();
-            (Some(name) != entry, !starts, Some(index) != public, name != stem, name != "Main")
+        let (index, class) = classes.iter().enumerate().max_by_key(|&(index, class)| {
+            let is_public = Some(index) == public;
+            let may_inherit_main = is_public && code.word(class.name_token + 1) == "extends";
+            Preference {
+                is_entry: Some(class.name.as_str()) == entry,
+                can_start: class.has_main(code) || may_inherit_main,
+                is_public,
+                is_named_like_file: class.name == stem,
+                is_called_main: class.name == "Main",
+                earliness: Reverse(index),
+            }
         })?;
 
         let required = judge.and_then(|judge| judge.java_class.clone());

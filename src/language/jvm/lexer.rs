@@ -79,6 +79,11 @@ impl Code {
         all.take_while(move |&at| self.tokens.get(at).is_some_and(|token| token.around == around))
     }
 
+    /// The opening brackets around a token, the innermost first.
+    pub fn brackets_around(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.tokens[index].around, |&open| self.tokens[open].around)
+    }
+
     /// The parts of the dotted name that begins at `start`. Each takes up two tokens, with its dot.
     pub fn dotted_name(&self, start: usize) -> Vec<&str> {
         let mut parts = Vec::new();

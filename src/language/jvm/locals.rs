@@ -3,11 +3,11 @@
 //! They hide the names of other files. Without this, a variable `B` would seem to use `B.java`.
 //! A name is taken to be seen in all of its block.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::declarations::{Declaration, is_java_type_keyword};
-use super::declarators::{Space, body_after, declared_in_java, declared_in_kotlin};
+use super::declarations::Declaration;
+use super::declarators::{Space, declared_in_java, declared_in_kotlin};
 use super::lexer::{Code, Dialect, Kind};
 
 #[derive(Default)]
@@ -57,6 +57,10 @@ impl Locals {
         self.declaring.contains_key(&token)
     }
 
+    pub fn space_declared_at(&self, token: usize) -> Option<Space> {
+        self.declaring.get(&token).copied()
+    }
+
     /// The tokens that declare a local `name`, anywhere in the file.
     pub fn declarations(&self, space: Space, name: &str) -> &[usize] {
         self.by_name.get(&(space, name.to_owned())).map_or(&[], Vec::as_slice)
@@ -77,38 +81,10 @@ impl Locals {
                 .is_some_and(|it| it.start <= token)
         })
     }
-
-    /// The members of the Java class named at `class` that other classes can import, with their tokens.
-    pub fn importable_members(&self, code: &Code, class: usize) -> Vec<(Space, usize)> {
-        let Some(body) = body_after(code, class) else { return Vec::new() };
-        let mut members = Vec::new();
-        let mut modifiers = HashSet::new();
-        // An enum's constants come first, and are static without saying so.
-        let mut is_constant = code.before(class) == "enum";
-        for index in code.siblings(body + 1) {
-            if let Some(&space) = self.declaring.get(&index) {
-                let is_of_interface = space == Space::Value && code.before(class) == "interface";
-                let is_nested = is_java_type_keyword(code, index - 1);
-                let is_static = is_constant || is_of_interface || modifiers.contains("static");
-                let is_importable = if space == Space::Type { is_nested } else { is_static };
-                if is_importable && !modifiers.contains("private") {
-                    members.push((space, index));
-                }
-            }
-            let word = code.word(index);
-            is_constant &= word != ";";
-            if word == ";" || (word == "{" && code.word(code.tokens[index].last + 1) != ",") {
-                modifiers.clear();
-            } else {
-                modifiers.insert(word);
-            }
-        }
-        members
-    }
 }
 
 /// Where the name that `token` declares is seen, unless that is the whole top-level declaration.
-fn scope_of(code: &Code, token: usize) -> Option<Range<usize>> {
+pub fn scope_of(code: &Code, token: usize) -> Option<Range<usize>> {
     let open = code.tokens[token].around?;
     let close = code.tokens[open].last;
     if code.word(open) != "(" {
@@ -137,7 +113,7 @@ fn scope_of(code: &Code, token: usize) -> Option<Range<usize>> {
 }
 
 /// Whether the token at `index` starts a Kotlin line that does not continue the one before.
-fn starts_kotlin_statement(code: &Code, index: usize) -> bool {
+pub fn starts_kotlin_statement(code: &Code, index: usize) -> bool {
     if code.dialect != Dialect::Kotlin || !code.tokens[index].starts_line {
         return false;
     }

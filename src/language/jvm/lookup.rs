@@ -25,6 +25,31 @@ pub enum Meaning {
     Outside(Option<String>),
 }
 
+/// What else a name may mean, where only types could tell.
+#[derive(Clone)]
+pub enum Rival {
+    /// This Java method, which another static import brings in on equal terms.
+    Import(String),
+    /// This Java method, which is called if the one that was chosen does not apply.
+    Fallback(String),
+    /// A member that is inherited from this Java class.
+    Inherited(String),
+}
+
+/// A Java class at any depth: its file, and the brace that opens its body.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ClassId {
+    pub unit: UnitId,
+    pub body: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Ancestor {
+    Own(ClassId),
+    /// A class that has no source here, by its full name if that is known.
+    Outside(String),
+}
+
 pub struct Lookup {
     pub path: SourcePath,
     /// For each package that has been searched, the declarations that have each name.
@@ -32,6 +57,7 @@ pub struct Lookup {
     pub(super) imports: HashMap<UnitId, Rc<[Meaning]>>,
     /// The simple names that have been looked up in each file.
     pub(super) meanings: HashMap<(UnitId, Space, String), Meaning>,
+    pub(super) ancestors: HashMap<ClassId, Rc<[Ancestor]>>,
     /// The Kotlin files that are known to be in the build, whose overloads therefore count.
     pub(super) built_together: BTreeSet<UnitId>,
 }
@@ -43,6 +69,7 @@ impl Lookup {
             indexes: HashMap::new(),
             imports: HashMap::new(),
             meanings: HashMap::new(),
+            ancestors: HashMap::new(),
             built_together: BTreeSet::from([SOLUTION]),
         }
     }

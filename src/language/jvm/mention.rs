@@ -29,12 +29,13 @@ impl Mention {
             && (code.tokens[token - 1].kind != Kind::Mark || matches!(before, ")" | "]"))
             && !before.ends_with(['$', '{']);
         let is_call = matches!(next, "(" | "{") || before == "::" || is_infix;
+        let is_label = before == "@";
         Self {
             token,
             has_receiver: before == "." || (before == "::" && follows_name),
             is_call,
-            arguments: argument_count(code, token),
-            may_be_function: is_call || next == "<" || before == "@",
+            arguments: if is_label { None } else { argument_count(code, token) },
+            may_be_function: is_call || next == "<" || is_label,
         }
     }
 

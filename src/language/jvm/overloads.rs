@@ -7,7 +7,7 @@ use super::calls::Parameters;
 use super::declarations::DeclarationKind;
 use super::declarators::{Space, is_among};
 use super::lexer::Code;
-use super::lookup::{DeclarationId, Lookup};
+use super::lookup::{DeclarationId, Lookup, Meaning};
 use super::mention::Mention;
 use super::source_path::UnitId;
 
@@ -55,6 +55,12 @@ impl Lookup {
             }
         }
         None
+    }
+
+    /// Whether an operator is in sight of the file `user`. One with none of its symbols sees none.
+    pub fn sees_operator(&self, user: UnitId, operator: DeclarationId) -> bool {
+        let key = (user, Space::Value, self.declaration(operator).name.clone());
+        matches!(self.meanings.get(&key), Some(Meaning::Declared(ids)) if ids.contains(&operator))
     }
 
     fn level(&self, user: UnitId, id: DeclarationId) -> Level {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::declarators::{Space, is_among, is_keyword};
+use super::inheritance::Membership;
 use super::lexer::{Code, Dialect};
-use super::lookup::{DeclarationId, Lookup, Meaning};
+use super::lookup::{ClassId, DeclarationId, Lookup, Meaning, Rival};
 use super::mention::Mention;
 use super::source_path::UnitId;
 
@@ -14,12 +15,20 @@ pub struct Reference {
     pub meaning: Meaning,
     /// Whether the name may also be a member of some class, and so may not mean that at all.
     pub is_doubtful: bool,
+    /// Whether it is a Kotlin name after a value or a type, which only an extension can be.
+    pub has_receiver: bool,
+    pub rival: Option<Rival>,
 }
 
 /// The references of a declaration, among them its own name.
 pub fn references(lookup: &mut Lookup, id: DeclarationId) -> Vec<Reference> {
     let unit = lookup.unit(id.0);
     let (code, declaration) = (&unit.code, &unit.declarations[id.1]);
+    if code.dialect == Dialect::Java {
+        for (&body, _) in unit.classes().range(declaration.tokens.clone()) {
+            lookup.ancestors(ClassId { unit: id.0, body });
+        }
+    }
     let mut found: Vec<Reference> = Vec::new();
     for index in declaration.tokens.clone() {
         let is_covered = found.last().is_some_and(|last| index < last.tokens.end);
@@ -44,7 +53,13 @@ pub fn references(lookup: &mut Lookup, id: DeclarationId) -> Vec<Reference> {
 }
 
 fn simple_reference(index: usize, meaning: Meaning) -> Reference {
-    Reference { tokens: index..index + 1, meaning, is_doubtful: false }
+    Reference {
+        tokens: index..index + 1,
+        meaning,
+        is_doubtful: false,
+        has_receiver: false,
+        rival: None,
+    }
 }
 
 /// The reference that a name such as `graphs.Tree` at `index` makes, if it starts with a package.
@@ -56,7 +71,7 @@ fn qualified_reference(lookup: &mut Lookup, user: UnitId, index: usize) -> Optio
     }
     let (count, ids) = lookup.qualified(user, &parts)?;
     let tokens = index..index + 2 * count - 1;
-    Some(Reference { tokens, meaning: Meaning::Declared(ids), is_doubtful: false })
+    Some(Reference { tokens, ..simple_reference(index, Meaning::Declared(ids)) })
 }
 
 fn in_java(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Reference> {
@@ -70,12 +85,23 @@ fn in_java(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Reference>
         if unit.locals().hides(space, name, index) {
             return None;
         }
-        let meaning = lookup.simple(user, space, name);
+        let membership = lookup.membership(user, index, space);
+        let (meaning, mut rival) = match (&membership, space) {
+            (Membership::Yes, _) => return None,
+            (_, Space::Function) => lookup.static_method(user, index),
+            _ => (lookup.simple(user, space, name), None),
+        };
+        // Classes and constants are named with capitals, and those of the JDK are seldom inherited.
+        if let Membership::Unknown(ancestor) = membership
+            && name.starts_with(char::is_lowercase)
+        {
+            rival = Some(Rival::Inherited(ancestor));
+        }
         if is_label_of_enum(lookup, code, index, &meaning) {
             return None;
         }
         if meaning != Meaning::Outside(None) {
-            return Some(simple_reference(index, meaning));
+            return Some(Reference { rival, ..simple_reference(index, meaning) });
         }
     }
     let unknown = simple_reference(index, Meaning::Outside(None));
@@ -136,15 +162,16 @@ fn in_kotlin(lookup: &mut Lookup, user: UnitId, index: usize) -> Option<Referenc
     if let Meaning::Declared(visible) = meaning {
         let overloads = lookup.overloads(user, &mention, visible);
         if !overloads.is_empty() {
+            let is_doubtful = is_local_function || is_local_value;
             let reference = simple_reference(index, Meaning::Declared(overloads));
-            return Some(Reference {
-                is_doubtful: is_local_function || is_local_value,
-                ..reference
-            });
+            return Some(Reference { is_doubtful, has_receiver, ..reference });
         }
         meaning = Meaning::Outside(None);
     }
-    if has_receiver || is_local_function {
+    if has_receiver {
+        return Some(Reference { has_receiver, ..simple_reference(index, Meaning::Outside(None)) });
+    }
+    if is_local_function {
         return None;
     }
     Some(qualified_reference(lookup, user, index).unwrap_or(simple_reference(index, meaning)))

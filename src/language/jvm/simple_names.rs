@@ -7,9 +7,6 @@ use super::lookup::{DeclarationId, Lookup, Meaning};
 use super::source_path::UnitId;
 use super::unit::Unit;
 
-/// How many classes are searched for an inherited member. Faulty code may inherit in a circle.
-const MAX_SUPERCLASSES: usize = 16;
-
 impl Lookup {
     /// What the simple `name` means in the file `user`. Kotlin's names are all in [`Space::Value`].
     pub fn simple(&mut self, user: UnitId, space: Space, name: &str) -> Meaning {
@@ -43,7 +40,9 @@ impl Lookup {
         }
         candidates.extend(self.in_unit(user, name));
         for package in self.visible_packages(user) {
-            candidates.extend(self.in_package(user, &package, name));
+            if package == unit.package || !jdk::is_kotlin_built_in(name) {
+                candidates.extend(self.in_package(user, &package, name));
+            }
         }
         let mut visible: Vec<DeclarationId> = Vec::new();
         for id in candidates {
@@ -52,9 +51,7 @@ impl Lookup {
             }
         }
         if visible.is_empty() {
-            return self
-                .through_wildcards(user, Space::Type, name)
-                .unwrap_or(Meaning::Outside(None));
+            return Meaning::Outside(standard_in_kotlin(&unit, name));
         }
         Meaning::Declared(visible)
     }
@@ -95,7 +92,7 @@ impl Lookup {
         Some(meaning.clone())
     }
 
-    /// What the wildcard imports of the user's classes and of the JDK bring in as `name`.
+    /// What Java's wildcard imports of the user's classes and of the JDK bring in as `name`.
     fn through_wildcards(&mut self, user: UnitId, space: Space, name: &str) -> Option<Meaning> {
         let (unit, meanings) = (self.unit(user), self.imports(user));
         let mut owners = if space == Space::Type { vec!["java.lang"] } else { Vec::new() };
@@ -104,7 +101,7 @@ impl Lookup {
                 continue;
             }
             if let Meaning::Member(class, path) = meaning
-                && let Some(member) = self.member(*class, path, space, name)
+                && let Some(member) = self.member(user, *class, path, space, name)
             {
                 return Some(member);
             }
@@ -121,56 +118,31 @@ impl Lookup {
         }
     }
 
-    /// The member `name` of `class`, or of the class at `path` inside it, if it has or inherits one.
+    /// The static member `name` of the class at `path` in `top`, if the file `user` can import one.
     fn member(
         &mut self,
-        class: DeclarationId,
+        user: UnitId,
+        top: DeclarationId,
         path: &str,
         space: Space,
         name: &str,
     ) -> Option<Meaning> {
-        let mut unit_id = class.0;
-        let mut token = self.declaration(class).name_token;
-        for part in path.split_terminator('.') {
-            token = member_token(&self.unit(unit_id), token, Space::Type, part)?;
+        let class = self.class_at(top, path)?;
+        if !self.members_named(class, user, space, name).iter().any(|(_, it)| it.is_static) {
+            return None;
         }
-        for _ in 0..MAX_SUPERCLASSES {
-            let unit = self.unit(unit_id);
-            if member_token(&unit, token, space, name).is_some() {
-                let path = format!("{path}.{name}").trim_start_matches('.').to_owned();
-                return Some(Meaning::Member(class, path));
-            }
-            let mut header = unit.code.siblings(token).take_while(|&it| unit.code.word(it) != "{");
-            let parent = header.find(|&it| unit.code.before(it) == "extends")?;
-            let Meaning::Declared(parents) = self.parent_class(unit_id, unit.code.word(parent))
-            else {
-                return None;
-            };
-            (unit_id, token) = (parents[0].0, self.declaration(parents[0]).name_token);
-        }
-        None
-    }
-
-    /// The class `name` as far as it can be found without the members of other classes.
-    fn parent_class(&mut self, user: UnitId, name: &str) -> Meaning {
-        let mut classes = self.in_unit(user, name);
-        for package in self.visible_packages(user) {
-            classes.extend(self.named_class(&package, name));
-        }
-        let imported = self.java_import(user, Space::Type, name);
-        imported.unwrap_or(if classes.is_empty() {
-            Meaning::Outside(None)
-        } else {
-            Meaning::Declared(classes)
-        })
+        Some(Meaning::Member(top, format!("{path}.{name}").trim_start_matches('.').to_owned()))
     }
 }
 
-/// The token that declares the member `name` of the class that is named at `class`.
-fn member_token(unit: &Unit, class: usize, space: Space, name: &str) -> Option<usize> {
-    if !unit.mentions(name) {
+/// The full name of the class of Java or Kotlin that `name` means in a Kotlin file, if that is known.
+fn standard_in_kotlin(unit: &Unit, name: &str) -> Option<String> {
+    if !name.starts_with(char::is_uppercase) {
         return None;
     }
-    let mut members = unit.locals().importable_members(&unit.code, class).into_iter();
-    members.find(|&(own, token)| own == space && unit.code.word(token) == name).map(|it| it.1)
+    let mut wildcards = unit.imports.iter().filter(|import| import.is_wildcard);
+    match wildcards.find(|import| jdk::supplies(&import.path, name)) {
+        Some(import) if !jdk::is_kotlin_built_in(name) => Some(format!("{}.{name}", import.path)),
+        _ => jdk::kotlin_default(name),
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::classes::{Classes, classes};
 use super::declarations::{Declaration, declarations};
 use super::lexer::{Code, Dialect};
 use super::locals::Locals;
@@ -43,6 +44,7 @@ pub struct Unit {
     pub declarations: Vec<Declaration>,
     pub has_main: bool,
     locals: OnceCell<Locals>,
+    classes: OnceCell<Classes>,
     words: OnceCell<HashSet<String>>,
 }
 
@@ -78,6 +80,7 @@ impl Unit {
             body_start: at,
             declarations,
             locals: OnceCell::new(),
+            classes: OnceCell::new(),
             words: OnceCell::new(),
         }
     }
@@ -90,6 +93,11 @@ impl Unit {
 
     pub fn locals(&self) -> &Locals {
         self.locals.get_or_init(|| Locals::of(&self.code, &self.declarations))
+    }
+
+    /// The classes of a Java file.
+    pub fn classes(&self) -> &Classes {
+        self.classes.get_or_init(|| classes(&self.code, self.locals()))
     }
 
     /// Whether any of its tokens is `word`.

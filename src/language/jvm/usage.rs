@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::declarations::DeclarationKind;
-use super::declarators::Space;
+use super::declarators::{Space, is_among};
 use super::lexer::Dialect;
 use super::lookup::{DeclarationId, Lookup, Meaning};
 use super::references::{Reference, references};
@@ -165,6 +165,11 @@ impl Usage {
         &self.lookup.imports[&unit]
     }
 
+    /// Every reference in the declarations that are used, with its file.
+    pub fn references(&self) -> impl Iterator<Item = (UnitId, &Reference)> {
+        self.used.iter().flat_map(|(id, references)| references.iter().map(|it| (id.0, it)))
+    }
+
     /// The declarations of one file that are used, in order and with their references.
     pub fn used_in(&self, unit: UnitId) -> impl Iterator<Item = (&DeclarationId, &Vec<Reference>)> {
         self.used.range((unit, 0)..(unit + 1, 0))
@@ -178,4 +183,9 @@ pub fn declarations_of(meaning: &Meaning) -> Vec<DeclarationId> {
         Meaning::Member(class, _) => vec![*class],
         Meaning::Package | Meaning::Outside(_) => Vec::new(),
     }
+}
+
+/// The tokens that call the Kotlin operator `name`.
+pub fn signs_of_operator(name: &str) -> Vec<&'static str> {
+    OPERATORS.iter().filter(|(_, names)| is_among(name, names)).map(|(sign, _)| *sign).collect()
 }

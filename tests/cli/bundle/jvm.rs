@@ -123,3 +123,92 @@ fn a_kotlin_solution_is_built_with_the_files_that_it_uses() {
     ]);
     folder.run("a.kt").has_verdicts("CE").says("given a.kt lib/Half.kt two.kt.");
 }
+
+/// Bundles the first of `files`, and judges the export. It has to print `answer` and get no warning.
+fn assert_export_answers(files: &[(&str, &str)], answer: &str) {
+    let folder = TestFolder::new();
+    for (name, text) in files {
+        folder.write_text(name, text);
+    }
+    folder.write_case("tests/1", "", answer);
+    folder
+        .run(&format!("{} --tests tests --bundled", files[0].0))
+        .has_verdicts("AC")
+        .omits("warning");
+}
+
+/// The answer is what the sources print when `javac` compiles them as they are.
+#[test]
+fn java_names_keep_their_meanings() {
+    require!("javac", "java");
+    let solution = r#"
+        import static java.lang.Math.*;
+        import static lib.Num.*;
+        public class Main extends lib.Base {
+            String secret() { return "overridden"; }
+            static int depth = 1;
+            class Inner extends lib.Base { int get() { return depth; } }
+            static class Worker extends Thread { boolean get() { return isAlive(); } }
+            public static void main(String[] args) {
+                System.out.println(max(1, 2) + " " + max(1, 2, 3) + " " + min(4, 5) + " " + min(new int[0]));
+                System.out.println(name() + " " + LIMIT + " " + new Worker().get() + " " + isAlive());
+                System.out.println(new Main().reveal() + " " + new Main().new Inner().get() + " " + kind(1));
+                System.out.println(new lib.Point(1) + " " + new Point().x);
+            }
+        }
+        class Point { int x; }"#;
+    let numbers = r#"
+        package lib;
+        public class Num {
+            public static final int LIMIT = -1;
+            public static int max(int... all) { return -2; }
+            public static int min(int[] all) { return -3; }
+            public static String name() { return "imported"; }
+            public static boolean isAlive() { return true; }
+            public static String kind(long x) { return "long"; }
+            static String kind(int x) { return "int"; }
+        }"#;
+    let base = r#"
+        package lib;
+        public class Base implements Limits {
+            int depth = -4;
+            protected static String name() { return "inherited"; }
+            String secret() { return "kept"; }
+            public String reveal() { return secret(); }
+        }"#;
+    let files = [
+        ("Main.java", solution),
+        ("lib/Num.java", numbers),
+        ("lib/Base.java", base),
+        ("lib/Limits.java", "package lib; public interface Limits { int LIMIT = 7; }"),
+        ("lib/Point.java", "package lib; public record Point(int x) {}"),
+    ];
+    assert_export_answers(&files, "2 -2 4 -3\ninherited 7 false true\nkept 1 long\nPoint[x=1] 0\n");
+}
+
+/// The answer is what the sources print when `kotlinc` compiles them as they are.
+#[test]
+fn kotlin_names_keep_their_meanings() {
+    require!("kotlinc", "java");
+    let solution = r#"
+        import lib.report
+        fun show(x: Any) = "any"
+        fun main() {
+            println(ArrayDeque(listOf(1)) == listOf(1))
+            println("${intArrayOf(1, 2).sum()} ${maxOf(1, 2)} ${show(1)} ${Pair(1, 2)}")
+            println(report())
+        }"#;
+    let library = r#"
+        package lib
+        import java.util.*
+        data class Pair(val x: Int)
+        private fun IntArray.sum() = -1
+        fun maxOf(a: Int, b: Int) = -2
+        fun show(x: Int) = "int"
+        fun report(): List<Any> {
+            val stack = ArrayDeque<Int>().apply { push(3); push(4) }
+            return listOf(stack, intArrayOf(1).sum(), maxOf(1, 2), show(1), Pair(5))
+        }"#;
+    let files = [("a.kt", solution), ("lib/report.kt", library)];
+    assert_export_answers(&files, "true\n3 2 any (1, 2)\n[[4, 3], -1, -2, int, Pair(x=5)]\n");
+}
