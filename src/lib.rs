@@ -25,6 +25,7 @@ mod regress;
 mod report;
 mod results;
 mod run;
+mod scores;
 mod stress;
 mod submit;
 mod sync;
@@ -45,6 +46,9 @@ use model::Comparison;
 pub fn main() -> ExitCode {
     if process::supervise_if_asked() {
         return ExitCode::SUCCESS;
+    }
+    if let Some(status) = process::stand_in_if_asked() {
+        return status;
     }
     process::clean_up_when_interrupted();
     cli::main()

@@ -1,4 +1,4 @@
-//! Replays the four stages, and requires each to reach its goal.
+//! Replays the four stages, and requires each to reach its goal. The score is the number of moves.
 
 use std::process::ExitCode;
 
@@ -19,8 +19,8 @@ fn due(Sticker { piece, normal }: Sticker) -> usize {
 }
 
 fn main() -> ExitCode {
-    checker::run(|attempt| {
-        let (_, stages) = read_answer(attempt.output, GOALS.len())?;
+    checker::run_scored(|attempt| {
+        let (length, stages) = read_answer(attempt.output, GOALS.len())?;
         let mut cube = attempt.cube;
         for (stage, moves) in stages.into_iter().enumerate() {
             cube = cube.after(moves);
@@ -29,6 +29,6 @@ fn main() -> ExitCode {
                 return Err(Rejection::Wrong(fault));
             }
         }
-        Ok(())
+        Ok(length)
     })
 }

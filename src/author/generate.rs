@@ -139,8 +139,15 @@ impl<'a> CaseGenerator<'a> {
     ) -> Result<PathBuf> {
         let answer = launcher.fresh_path("expected");
         let cancel = self.session.cancel;
-        let run =
-            CaseRun { program, case, limits: *limits, explain: false, whole_texts: None, cancel };
+        let run = CaseRun {
+            program,
+            case,
+            limits: *limits,
+            explain: false,
+            whole_texts: None,
+            keeps_output: false,
+            cancel,
+        };
         let judgement = self.judge.produce_output(launcher, run, &answer)?;
         ensure!(
             !judgement.verdict.is_failure(),

@@ -32,6 +32,7 @@ pub use builtin::{accepts_identical, compare, looser_checkers};
 pub use compared::Compared;
 pub use difference::{DiffLine, Difference};
 pub use protocol::{
-    CheckResult, CheckerFiles, EndedProgram, ProtocolRules, read_grade, rules_of, write_grades,
+    CheckResult, CheckerFiles, EndedProgram, ProtocolRules, read_grade, rules_of, shows_usage,
+    write_grades,
 };
 pub use stream::common_prefix;

@@ -10,6 +10,7 @@ mod build_options;
 mod bundle;
 mod exec;
 mod generate;
+mod history;
 mod judge_options;
 mod list;
 mod listen;
@@ -58,6 +59,7 @@ enum Command {
     Submit(Box<submit::Args>),
     Verify(verify::Args),
     Report(report::Args),
+    History(history::Args),
     List(list::Args),
     Init(scaffold::InitArgs),
     New(scaffold::NewArgs),
@@ -96,6 +98,7 @@ impl Command {
         match self {
             Self::Run(args) => args.reports.include_stdout(),
             Self::Report(args) => args.reports.include_stdout(),
+            Self::History(args) => args.prints_source(),
             Self::Bundle(_) | Self::Exec(_) => true,
             _ => false,
         }
@@ -113,6 +116,7 @@ fn execute(command: &Command, console: &Console) -> Result<u8> {
         Command::Submit(args) => submit::execute(args, console),
         Command::Verify(args) => verify::execute(args, console),
         Command::Report(args) => report::execute(args, console),
+        Command::History(args) => history::execute(args, console),
         Command::List(args) => list::execute(args, console),
         Command::Init(args) => scaffold::init(args, console),
         Command::New(args) => scaffold::new(args, console),

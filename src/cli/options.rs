@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 
 use crate::config::Config;
 use crate::discover::{Request, RuleOverrides, TargetSpec};
+use crate::formats::OptimisationRules;
 use crate::language::BuildOptions;
-use crate::model::{LimitOverrides, Protocol};
+use crate::model::{LimitOverrides, Objective, Protocol, ScorePattern};
 use crate::report::Console;
 use crate::run::{self, Session, SessionSettings, Verbosity};
 use crate::units;
@@ -72,7 +73,33 @@ pub struct RuleArgs {
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub output_file: Option<String>,
     #[command(flatten)]
+    pub scores: ScoreArgs,
+    #[command(flatten)]
     pub limits: LimitArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scores")]
+pub struct ScoreArgs {
+    /// Which scores are better. With no scorer or tester, the score that the solution prints on
+    /// standard error counts [default with a scorer or a tester: max]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub objective: Option<Objective>,
+    /// A program that is called as `PROGRAM INPUT OUTPUT`, and prints `Score = N`
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "checker")]
+    pub scorer: Option<PathBuf>,
+    /// A program that is called as `PROGRAM SOLUTION < INPUT`, starts the solution, and prints
+    /// `Score = N`
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["checker", "interactor"])]
+    pub tester: Option<PathBuf>,
+    /// How a line gives the score, with the number in brackets, such as 'Cost: (\d+)'
+    #[arg(long, value_name = "REGEX", value_parser = parse_score_pattern)]
+    pub score_pattern: Option<ScorePattern>,
+}
+
+/// clap would show only the outermost part of the error.
+fn parse_score_pattern(text: &str) -> Result<ScorePattern, String> {
+    text.parse().map_err(|error| format!("{error:#}"))
 }
 
 impl RuleArgs {
@@ -86,6 +113,12 @@ impl RuleArgs {
                 protocol: self.protocol,
                 input_file: self.input_file.clone(),
                 output_file: self.output_file.clone(),
+                optimisation: OptimisationRules {
+                    objective: self.scores.objective,
+                    scorer: self.scores.scorer.clone(),
+                    tester: self.scores.tester.clone(),
+                    score_pattern: self.scores.score_pattern.clone(),
+                },
             },
             cases_optional: false,
             takes_last_saved: true,

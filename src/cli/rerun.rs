@@ -7,8 +7,9 @@ use clap::ValueEnum;
 
 use super::build_options::BuildArgs;
 use super::judge_options::JudgeArgs;
-use super::options::RuleArgs;
+use super::options::{RuleArgs, ScoreArgs};
 use crate::discover::TargetSpec;
+use crate::model::{Objective, ScorePattern};
 use crate::text;
 use crate::units::MIB;
 
@@ -29,6 +30,13 @@ impl RunCommand {
             TargetSpec::Command(line) => command.add_option("--command", Some(line)),
         }
         command
+    }
+
+    /// The options of `build` alone, as they would be typed.
+    pub fn options_of(build: &BuildArgs) -> String {
+        let mut options = Self { words: Vec::new() };
+        options.add_build(build);
+        text::command_line(options.words)
     }
 
     pub fn add_flag(&mut self, flag: &str, is_set: bool) {
@@ -55,12 +63,21 @@ impl RunCommand {
         self.add_option("--checker", rules.checker.as_ref());
         self.add_option("--interactor", rules.interactor.as_ref());
         self.add_option("--protocol", protocol.as_ref().map(|protocol| protocol.get_name()));
+        self.add_scores(&rules.scores);
         self.add_option("--language", rules.language.as_ref());
         self.add_option("--input-file", rules.input_file.as_ref());
         self.add_option("--output-file", rules.output_file.as_ref());
         self.add_option("--time-limit", limits.time.map(|time| format!("{}s", time.as_secs_f64())));
         self.add_option("--memory-limit", limits.memory_bytes.map(exact_size));
         self.add_option("--output-limit", limits.output_bytes.map(exact_size));
+    }
+
+    fn add_scores(&mut self, scores: &ScoreArgs) {
+        let pattern = scores.score_pattern.as_ref().and_then(ScorePattern::custom_text);
+        self.add_option("--scorer", scores.scorer.as_ref());
+        self.add_option("--tester", scores.tester.as_ref());
+        self.add_option("--objective", scores.objective.map(Objective::name));
+        self.add_option("--score-pattern", pattern);
     }
 
     pub fn add_judge(&mut self, judge: &JudgeArgs) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::target::Target;
-use crate::formats;
+use crate::formats::{self, OptimisationRules};
 use crate::model::{Checker, Judging, Problem, ProblemProgram, Protocol};
 
 /// Each of these replaces the problem's own rule, if it is set.
@@ -20,6 +20,7 @@ pub struct RuleOverrides {
     pub protocol: Option<Protocol>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub optimisation: OptimisationRules,
 }
 
 impl RuleOverrides {
@@ -49,6 +50,7 @@ impl RuleOverrides {
         if self.checker.is_some() {
             adapt_to_new_checker(problem);
         }
+        self.optimisation.apply(problem, self.checker.is_some())?;
         if self.input_file.is_some() {
             problem.interface.input_file.clone_from(&self.input_file);
         }
@@ -88,13 +90,12 @@ fn warning_of_wide_tolerance(problem: &Problem) -> Option<String> {
 }
 
 fn set_protocol(checker: &mut Checker, interactor: Option<&mut ProblemProgram>, new: Protocol) {
+    let mut all = Vec::from_iter(interactor);
     if let Checker::Programs(programs) = checker {
-        for program in programs {
-            program.protocol = new;
-        }
+        all.extend(programs);
     }
-    if let Some(interactor) = interactor {
-        interactor.protocol = new;
+    for program in all.into_iter().filter(|program| !program.protocol.prints_score()) {
+        program.protocol = new;
     }
 }
 

@@ -248,7 +248,7 @@ fn replace_cases(problem: &mut Problem, given: &Problem) {
     problem.omissions.clone_from(&given.omissions);
     problem.warnings.extend_from_slice(&given.warnings);
     problem.strays.clone_from(&given.strays);
-    problem.scoring = Scoring::default();
+    problem.scoring = Scoring { objective: problem.scoring.objective, ..Scoring::default() };
     problem.authoring.flaws.clear();
     for solution in &mut problem.solutions {
         solution.only_cases.clear();

@@ -15,6 +15,8 @@ pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
+        // WSL makes such a file of the mark that Windows puts on each downloaded one.
+        || name.ends_with(":Zone.Identifier")
         || ["__MACOSX", "__pycache__"].contains(&name)
 }
 

@@ -35,6 +35,7 @@ mod fields;
 mod glance;
 mod gzip;
 mod naming;
+mod optimisation;
 mod programs;
 mod reader;
 mod saved_cases;
@@ -49,6 +50,7 @@ pub use glance::{
 pub use load::{Loaded, load, load_workspace_problem};
 pub use naming::{answer_path, archive_stem, is_role_folder, is_source_name};
 pub use native::{DATA_FOLDER, MANIFEST, PROBLEMS_FOLDER, usual_data_folder};
+pub use optimisation::OptimisationRules;
 pub use plain::{empty_problem, of_loose_files};
 pub use programs::{parse_checker, program_at, source_at};
 pub use saved_cases::hidden_test_folders;

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::format::{Evidence, Format};
-use super::naming::is_role_folder;
+use super::naming::{is_folder_of_inputs, is_role_folder};
 use super::reader::Reader;
-use super::test_files::{Contents, TestFiles, add_cases_below};
+use super::test_files::{Contents, TestFiles, add_cases_below, take_unknown_files_as_inputs};
 use crate::cache::Cache;
 use crate::files;
 use crate::model::Problem;
@@ -22,7 +22,11 @@ fn detect(path: &Path) -> Evidence {
 }
 
 fn load(folder: &Path, reader: &Reader) -> Result<Problem> {
-    of_folder(folder, Contents::OnlyTests, reader)
+    let mut problem = of_folder(folder, Contents::OnlyTests, reader)?;
+    if problem.cases.is_empty() && is_folder_of_inputs(&files::file_name(folder)) {
+        take_unknown_files_as_inputs(&mut problem);
+    }
+    Ok(problem)
 }
 
 /// A problem with no cases and the default rules, named after its folder or file.

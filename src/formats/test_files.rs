@@ -51,6 +51,20 @@ pub fn add_cases_below(
     TestFiles { folder, entries, contents }.add_to(problem, reader)
 }
 
+/// Makes an input of each file whose name follows no convention, as `0000.txt` does not. This is for
+/// a problem that has no cases otherwise, and whose files are known to be inputs.
+pub fn take_unknown_files_as_inputs(problem: &mut Problem) {
+    let Some(folder) = problem.location.data_folder.clone() else { return };
+    let unknown = problem.strays.extract_if(.., |stray| stray.kind == StrayKind::Unknown);
+    let mut paths: Vec<String> = unknown.map(|stray| stray.name).collect();
+    paths.sort_by(|first, second| natord::compare(first, second));
+    for path in paths {
+        let name = path.strip_suffix(".txt").unwrap_or(&path).to_owned();
+        problem.cases.push(Case::new(name, folder.join(path), None));
+    }
+    Case::make_names_distinct(&mut problem.cases);
+}
+
 fn too_many_cases(folder: &Path) -> String {
     format!("{} holds more than {MAX_CASES} cases; split it", text::path(folder))
 }

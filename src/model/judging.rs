@@ -46,6 +46,31 @@ pub enum Protocol {
     #[serde(skip_deserializing)]
     #[value(skip)]
     Cph,
+    /// `PROGRAM INPUT OUTPUT`, which prints a score. It is chosen by naming a scorer.
+    #[serde(skip_deserializing)]
+    #[value(skip)]
+    Scorer,
+    /// `PROGRAM SOLUTION < INPUT`, which starts the solution and prints a score. It is chosen by
+    /// naming a tester, which takes the place of an interactor.
+    #[serde(skip_deserializing)]
+    #[value(skip)]
+    Tester,
+}
+
+impl Protocol {
+    /// Whether its programs are the tools of a heuristic contest, which print a score.
+    pub fn prints_score(self) -> bool {
+        matches!(self, Self::Scorer | Self::Tester)
+    }
+
+    /// What a program of this protocol is called, where one of any other is called `usual`.
+    pub fn role(self, usual: &'static str) -> &'static str {
+        match self {
+            Self::Scorer => "scorer",
+            Self::Tester => "tester",
+            Self::Testlib | Self::Kattis | Self::Cph => usual,
+        }
+    }
 }
 
 impl Default for Judging {
@@ -99,10 +124,14 @@ impl Judging {
         }
     }
 
+    /// The checker programs and the interactor.
+    pub fn programs(&self) -> impl Iterator<Item = &ProblemProgram> {
+        self.checker().programs().iter().chain(self.interactor())
+    }
+
     /// The sources of the checker programs and the interactor.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        let programs = self.checker().programs().iter().chain(self.interactor());
-        programs.map(|program| &program.source)
+        self.programs().map(|program| &program.source)
     }
 }
 
@@ -113,7 +142,8 @@ impl Default for Checker {
 }
 
 impl Checker {
-    /// No checker at all, for a problem whose interactor decides alone.
+    /// No checker at all, for a problem whose interactor decides alone, or whose solutions score
+    /// themselves.
     pub const NONE: Self = Self::Programs(Vec::new());
 
     /// The comparison, if the checker is built in.

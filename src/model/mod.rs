@@ -9,6 +9,7 @@ mod constants;
 mod expectation;
 mod judging;
 mod limits;
+mod optimisation;
 mod pattern;
 mod problem;
 mod scoring;
@@ -24,6 +25,7 @@ pub use constants::Constants;
 pub use expectation::{Expectation, Requirement};
 pub use judging::{Checker, Judging, ProblemProgram, Protocol};
 pub use limits::{LimitOverrides, Limits, SuggestedLimit, TimeFactor, Timing};
+pub use optimisation::{Objective, ScorePattern};
 pub use pattern::{Pattern, matches_of_each};
 pub use problem::{Interface, Location, Omission, Problem};
 pub use scoring::{

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::case::{Case, Recipe, SelfTest};
 use super::judging::{Judging, ProblemProgram};
 use super::limits::ProblemLimits;
+use super::optimisation::ScorePattern;
 use super::scoring::Scoring;
 use super::solution::Solution;
 use super::source::Source;
@@ -95,6 +96,8 @@ pub struct Interface {
     pub output_file: Option<String>,
     /// Whether standard error counts toward the output limit.
     pub stderr_is_output: bool,
+    /// How a scorer, a tester or the solution itself prints a score.
+    pub score_pattern: ScorePattern,
     /// Folders of files that are built into every solution. See [`Source::includes`].
     pub includes: BTreeMap<String, PathBuf>,
 }

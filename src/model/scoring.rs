@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::optimisation::Objective;
 use super::source::Source;
 use super::verdict::Verdict;
 
@@ -21,14 +22,37 @@ pub fn scores_are_equal(first: f64, second: f64) -> bool {
 pub struct Scoring {
     /// The group that holds all others. Without one, the first failure decides.
     pub root: Option<Group>,
-    /// Whether solutions get a score as well as a verdict.
+    /// Whether the groups give solutions a score as well as a verdict.
     pub has_scores: bool,
+    /// A problem that has one is an optimisation problem. Its cases have scores of any size, which
+    /// are measured against the best that is known.
+    pub objective: Option<Objective>,
 }
 
 impl Scoring {
     /// A total score that is the sum of these members' scores.
     pub fn sum_of(members: Vec<Member>) -> Self {
-        Self { root: Some(Group::total(String::new(), members)), has_scores: true }
+        Self { root: Some(Group::total(String::new(), members)), has_scores: true, objective: None }
+    }
+
+    /// The rule for a case that has the rule `own`. With an objective, a small score is no failure.
+    pub fn rule_for(&self, own: ScoreRule) -> ScoreRule {
+        match own {
+            ScoreRule::ShareOrPoints if self.objective.is_some() => ScoreRule::Positive,
+            ScoreRule::Share if self.objective.is_some() => ScoreRule::PositiveShareOrPoints,
+            _ => own,
+        }
+    }
+
+    /// The objective by which solutions are ranked, if they are. Where the problem states none, a
+    /// checker that `gives_points` without any bound is taken to want many.
+    pub fn ranking_objective(&self, gives_points: bool) -> Option<Objective> {
+        let is_bounded =
+            self.root.as_ref().is_some_and(|root| !self.has_scores || root.best_score.is_some());
+        if gives_points && !is_bounded {
+            return Some(self.objective.unwrap_or_default());
+        }
+        self.objective
     }
 
     /// The problem's own programs for adding up groups.
@@ -108,6 +132,14 @@ pub enum Score {
     Share(f64),
 }
 
+impl Score {
+    /// The points or the share.
+    pub fn number(self) -> f64 {
+        let (Self::Points(number) | Self::Share(number)) = self;
+        number
+    }
+}
+
 /// What a checker may say about a case's score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum ScoreRule {
@@ -126,6 +158,10 @@ pub enum ScoreRule {
     Share,
     /// It may give points up to this number, or a share of this number.
     UpTo(f64),
+    /// An output is accepted only with a score above 0.
+    Positive,
+    /// Any score above 0 accepts. One up to 1 is a share of what the case is worth.
+    PositiveShareOrPoints,
 }
 
 /// The scores from `least` to `greatest`, both included.

@@ -1,7 +1,7 @@
 //! Runs programs one after another, each in a clean folder.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -102,16 +102,19 @@ impl Launcher {
         cancel: &Cancel,
     ) -> Result<Finished> {
         let stdin = stdin.map_or(Stdin::Empty, Stdin::File);
-        self.start(command, stdin)?.run_to_end(stdout, cancel)
+        self.start(command, stdin, None)?.run_to_end(stdout, cancel)
     }
 
-    /// Starts a program, and leaves it to the caller to read its output.
+    /// Starts a program, and leaves it to the caller to read its output. If `stdout` is given, the
+    /// output goes straight there instead, and is not counted.
     pub(super) fn start<'a>(
         &'a mut self,
         command: &'a Command,
         stdin: Stdin,
+        stdout: Option<&PipeWriter>,
     ) -> Result<Running<'a>> {
-        Running::start(&mut self.connection, &mut self.buffer, command, &self.work_folder, stdin)
+        let Self { connection, buffer, work_folder, .. } = self;
+        Running::start(connection, buffer, command, work_folder, stdin, stdout)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Runs a program under limits, and says how it ended and what it used.
 //!
 //! A caller describes a program as a [`Command`] and gives it to a [`Launcher`], which returns a
-//! [`Finished`]. [`converse`] runs a solution and an interactor against each other.
+//! [`Finished`]. [`converse`] runs a solution and an interactor against each other, and
+//! [`run_tested`] runs a tester that starts the solution itself.
 //!
 //! Each launcher has a *supervisor*, which starts its programs, measures them, and stops them at
 //! their limits. The harness itself counts output and wall-clock time, and orders the stop for
@@ -22,6 +23,7 @@
 //! | `advice_on_start_failure` | A next step for the user, from the system's error code. |
 //! | `scratch` | Make, empty and remove private temporary folders. |
 //! | `supervise_if_asked` | The entry point of a supervisor that is a process of its own. Otherwise it returns false. |
+//! | `StandInListener`, `StandIn`, `stand_in_if_asked` | Give a tester a command that hands its pipes to the harness, in place of the solution. |
 //! | `clean_up_when_interrupted` | Make Ctrl-C end all programs and remove all drafts before it ends the harness. |
 //! | `defer_interruption`, `on_interruption` | Hold such an end off for a moment; put the terminal in order at it. |
 //! | `suspend`, `was_continued` | Stop the harness as Ctrl-Z would; tell that it has been stopped. |
@@ -47,6 +49,7 @@ mod meter;
 mod running;
 mod side;
 mod spool;
+mod tested;
 mod transcript;
 mod wall_clock;
 
@@ -63,7 +66,8 @@ pub use launcher::Launcher;
 pub use spool::Spool;
 pub use system::{
     check_sandbox, clean_up_when_interrupted, enter_background, max_stack_bytes, on_interruption,
-    pass_on_interruption, run_attached, start_in_background, supervise_if_asked, suspend,
-    system_folders, was_continued,
+    pass_on_interruption, run_attached, stand_in_if_asked, start_in_background, supervise_if_asked,
+    suspend, system_folders, was_continued,
 };
+pub use tested::{TestedRun, TestedSolution, Tester, run_tested};
 pub use transcript::{Speaker, Transcript};

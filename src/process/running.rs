@@ -59,10 +59,15 @@ impl<'a> Running<'a> {
         command: &'a Command,
         work_folder: &Path,
         stdin: Stdin,
+        other_stdout: Option<&PipeWriter>,
     ) -> Result<Self> {
         let (stdout, stdout_writer) = io::pipe()?;
         let (stderr, stderr_writer) = io::pipe()?;
-        let streams = Streams { stdin, stdout: &stdout_writer, stderr: &stderr_writer };
+        let streams = Streams {
+            stdin,
+            stdout: other_stdout.unwrap_or(&stdout_writer),
+            stderr: &stderr_writer,
+        };
         connection.start(command, work_folder, &streams)?;
         Ok(Self {
             connection,

@@ -36,7 +36,7 @@ impl<'a> Side<'a> {
     /// Starts a program whose input the harness will supply.
     pub fn start(launcher: &'a mut Launcher, command: &'a Command) -> Result<Self> {
         let stdin = InputPipe::new()?;
-        let mut running = launcher.start(command, stdin.as_stdin())?;
+        let mut running = launcher.start(command, stdin.as_stdin(), None)?;
         running.report_end_of_stdout();
         Ok(Self {
             running: Some(running),

@@ -4,14 +4,16 @@
 //! wide. A case that looks worse is run again, and its best figures count.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use super::change::{BeforeAndAfter, ComparedSolution};
+use super::scores::compare_scores;
 use crate::results::{
     CaseChange, CaseKey, CaseResult, ChangeKind, Measurement, NamedReport, Report, RunComparison,
 };
-use crate::run::{self, BuiltSubmission, Session};
+use crate::run::{self, Session};
 use crate::text::{self, count_of};
 
 /// A time has changed when it has moved by both this ratio and this amount.
@@ -24,6 +26,7 @@ pub fn against_baseline(
     solutions: &[ComparedSolution],
     report: &Report,
     baseline: &NamedReport,
+    budget: Duration,
 ) -> Result<RunComparison> {
     let name = &baseline.name;
     // With one solution on each side, their names do not matter: `old.cpp` is set against `new.cpp`.
@@ -36,14 +39,19 @@ pub fn against_baseline(
     let mut comparison = RunComparison { against: name.clone(), ..RunComparison::default() };
     let mut new_cases = 0;
     let mut changed_cases = BTreeSet::new();
-    for ComparedSolution { built, results } in solutions {
-        for result in results {
+    for solution in solutions {
+        for result in &solution.results {
             match earlier.get(&key_of(result, ignores_names)) {
                 Some(before) if has_other_files(before, result) => {
                     changed_cases.insert(&result.case);
                 }
                 Some(before) => {
-                    comparison.cases.push(compare(session, built, result, before.measurement())?);
+                    comparison.cases.push(compare(
+                        session,
+                        solution,
+                        result,
+                        before.measurement(),
+                    )?);
                 }
                 None => new_cases += 1,
             }
@@ -56,6 +64,10 @@ pub fn against_baseline(
         );
         let cases = count_of(new_cases, "case");
         comparison.warnings.push(format!("{name} lacks {cases}, which could not be compared"));
+    }
+    let deadline = Instant::now() + budget;
+    for solution in solutions {
+        compare_scores(session, solution, None, deadline, &mut comparison)?;
     }
     comparison.warnings.extend(warning_of_changed_cases(changed_cases, name));
     if ignores_names {
@@ -78,15 +90,17 @@ fn has_other_files(before: &CaseResult, after: &CaseResult) -> bool {
 /// Compares one case, and runs it again for as long as it looks worse than `before`.
 fn compare(
     session: &Session,
-    built: &BuiltSubmission,
+    solution: &ComparedSolution,
     result: &CaseResult,
     before: Measurement,
 ) -> Result<CaseChange> {
+    let built = solution.built;
+    let is_timed = !solution.runs_to_a_timer(result, before);
     let mut pair = BeforeAndAfter { before, after: result.measurement() };
     let mut runs = 1;
     while let Some(runnable) = built.runnable()
         && runs < MAX_RUNS
-        && looks_worse(pair)
+        && looks_worse(pair, is_timed)
     {
         let run = built.case_run(&runnable.program, result.position, session.cancel);
         let again = session.workers.with_one(|it| runnable.judge.judge(it, run))?.measurement();
@@ -96,12 +110,13 @@ fn compare(
             pair.after.memory_kib = pair.after.memory_kib.min(again.memory_kib);
         }
     }
-    Ok(CaseChange { runs, ..pair.record(result, change_in_time(pair)) })
+    let in_time = if is_timed { change_in_time(pair) } else { None };
+    Ok(CaseChange { runs, ..pair.record(result, in_time) })
 }
 
-fn looks_worse(pair: BeforeAndAfter) -> bool {
-    pair.are_comparable()
-        && (pair.is_hungrier() || change_in_time(pair) == Some(ChangeKind::Slower))
+fn looks_worse(pair: BeforeAndAfter, is_timed: bool) -> bool {
+    let is_slower = is_timed && change_in_time(pair) == Some(ChangeKind::Slower);
+    pair.are_comparable() && (pair.is_hungrier() || is_slower)
 }
 
 fn change_in_time(BeforeAndAfter { before, after }: BeforeAndAfter) -> Option<ChangeKind> {

@@ -1,7 +1,7 @@
 //! What both ways of comparing have in common: what is compared, and what counts as a change.
 
-use crate::model::Verdict;
-use crate::results::{CaseChange, CaseResult, ChangeKind, Measurement, Report};
+use crate::model::{Objective, Verdict};
+use crate::results::{CaseChange, CaseResult, ChangeKind, Measurement, Report, Summary};
 use crate::run::BuiltSubmission;
 
 /// Memory has grown when it is up by both this ratio and this amount.
@@ -9,11 +9,31 @@ const MEMORY_RATIO: f64 = 1.25;
 const MEMORY_KIB: u64 = 4 << 10;
 /// A time is taken to be at least this in a ratio, so that nothing is divided by zero.
 const LEAST_MS: f64 = 0.01;
+/// A ranked solution that takes this share of its limit is taken to use all the time that it is given.
+const WHOLE_TIME_SHARE: f64 = 0.5;
+/// So is one whose wall-clock times are this close together, and at least this long.
+const SAME_WALL_RATIO: f64 = 1.05;
+const LEAST_TIMER_MS: f64 = 50.0;
 
 /// A solution of today's run, with its results.
 pub struct ComparedSolution<'a> {
     pub built: &'a BuiltSubmission<'a>,
     pub results: Vec<&'a CaseResult>,
+    /// It has one if it is ranked by its scores.
+    pub objective: Option<Objective>,
+}
+
+impl ComparedSolution<'_> {
+    /// Whether the solution seems to search until a timer runs out, on the case of `result`. Its CPU
+    /// time then says nothing about its speed, which shows in its score.
+    pub fn runs_to_a_timer(&self, result: &CaseResult, before: Measurement) -> bool {
+        let shorter_ms = result.wall_ms.min(before.wall_ms);
+        let longer_ms = result.wall_ms.max(before.wall_ms);
+        let takes_as_long =
+            shorter_ms >= LEAST_TIMER_MS && longer_ms < shorter_ms * SAME_WALL_RATIO;
+        let takes_all = result.wall_ms >= result.time_limit_ms * WHOLE_TIME_SHARE;
+        self.objective.is_some() && (takes_as_long || takes_all)
+    }
 }
 
 /// The solutions that are worth comparing. One that is meant to fail is held to its expectation
@@ -27,13 +47,19 @@ pub fn solutions_to_compare<'a>(
         let position = solution.summary.position;
         if let Ok(index) = submissions.binary_search_by_key(&position, |it| it.submission.position)
             && let built = &submissions[index]
-            && (!solution.summary.may_fail || built.submission.problem.scoring.has_scores)
+            && (!solution.summary.may_fail || is_there_for_its_score(solution.summary, built))
             && !solution.results.is_empty()
         {
-            compared.push(ComparedSolution { built, results: solution.results });
+            let objective = solution.summary.objective;
+            compared.push(ComparedSolution { built, results: solution.results, objective });
         }
     }
     compared
+}
+
+fn is_there_for_its_score(summary: &Summary, built: &BuiltSubmission) -> bool {
+    let is_ranked = summary.objective.is_some() && summary.verdict == Some(Verdict::Accepted);
+    is_ranked || built.submission.problem.scoring.has_scores
 }
 
 /// Two measurements of one case.
@@ -72,6 +98,7 @@ impl BeforeAndAfter {
             ratio: self.time_ratio(),
             runs: 1,
             changes: self.kinds(in_time),
+            score: None,
         }
     }
 
@@ -108,7 +135,13 @@ mod tests {
     use super::*;
 
     fn measured((verdict, memory_mib): (Verdict, u64)) -> Measurement {
-        Measurement { verdict, cpu_ms: 1.0, memory_kib: memory_mib << 10 }
+        Measurement {
+            verdict,
+            cpu_ms: 1.0,
+            wall_ms: 1.0,
+            memory_kib: memory_mib << 10,
+            score: None,
+        }
     }
 
     #[test]

@@ -14,28 +14,26 @@ use crate::run::{BuiltSubmission, Session};
 
 pub enum EarlierRun {
     Baseline(Box<NamedReport>),
-    /// Every case is run once in its old version, however long that takes. The `budget` is for the
-    /// repeats that tell a change in time from noise.
-    Revision {
-        revision: Box<Revision>,
-        budget: Duration,
-    },
+    /// Every case is run once in its old version, however long that takes.
+    Revision(Box<Revision>),
 }
 
 impl EarlierRun {
-    /// Compares `report`, which is of these `submissions`. Some cases may be run again for it.
+    /// Compares `report`, which is of these `submissions`. Some cases may be run again to tell a
+    /// change from noise, for about as long as the `budget`.
     pub fn compare(
         &self,
         session: &Session,
         submissions: &[BuiltSubmission],
         report: &Report,
+        budget: Duration,
     ) -> Result<RunComparison> {
         let solutions = solutions_to_compare(submissions, report);
         let mut comparison = match self {
-            Self::Baseline(baseline) => against_baseline(session, &solutions, report, baseline)?,
-            Self::Revision { revision, budget } => {
-                against_revision(session, &solutions, revision, *budget)?
+            Self::Baseline(baseline) => {
+                against_baseline(session, &solutions, report, baseline, budget)?
             }
+            Self::Revision(revision) => against_revision(session, &solutions, revision, budget)?,
         };
         let case_count: usize = solutions.iter().map(|solution| solution.results.len()).sum();
         comparison.left_out = case_count - comparison.cases.len();
@@ -50,7 +48,7 @@ impl EarlierRun {
                 let figures = results.map(|it| (&it.case, it.verdict.code(), it.cpu_ms));
                 Digest::of(&figures.collect::<Vec<_>>())
             }
-            Self::Revision { revision, .. } => Digest::of(&revision.tree_id),
+            Self::Revision(revision) => Digest::of(&revision.tree_id),
         }
     }
 }

@@ -10,9 +10,10 @@ use anyhow::{Result, ensure};
 use super::change::{BeforeAndAfter, ComparedSolution};
 use super::paired_case::PairedCase;
 use super::revision::{Age, Revision};
+use super::scores::compare_scores;
 use crate::compile::{Built, Program};
 use crate::model::{Source, Submission, Verdict};
-use crate::results::{CaseChange, CaseResult, RunComparison};
+use crate::results::{CaseChange, CaseResult, RunComparison, ScoreFinding, ScorePair};
 use crate::run::{Activity, BuiltSubmission, CaseJudge, Session, continue_if};
 use crate::{files, text};
 
@@ -39,13 +40,14 @@ pub fn against_revision(
     let mut comparison = RunComparison { against, ..RunComparison::default() };
     let versions = build_old_versions(session, solutions, revision, &mut comparison.warnings)?;
     let mut cases = Vec::new();
-    for Versions { new: ComparedSolution { built, results }, old, .. } in &versions {
-        for &result in results {
+    for Versions { new: solution, old, .. } in &versions {
+        let built = solution.built;
+        for &result in &solution.results {
             let old = old.as_ref();
             if let Some(new) = built.runnable()
                 && old.is_none_or(|old| old.digest != new.program.digest)
             {
-                cases.push(PairedCase { built, result, old, new, pairs: Mutex::default() });
+                cases.push(PairedCase { solution, result, old, new, pairs: Mutex::default() });
             } else if let Some(old) = old {
                 comparison.cases.extend(compare_without_timing(session, built, result, old)?);
             }
@@ -55,14 +57,27 @@ pub fn against_revision(
     session.workers.map(&cases, |worker, case| case.run_pair(session, worker))?;
     repeat_open_cases(session, &cases, budget)?;
     comparison.cases.extend(cases.iter().map(|case| case.change(cases.len())));
-    for Versions { new, .. } in versions.iter().filter(|versions| !versions.is_wholly_old) {
-        // A change that is found is real, but one in the shared file would not be found.
-        let Submission { problem, solution, .. } = new.built.submission;
-        comparison.cases.retain(|case| {
-            !case.changes.is_empty() || case.problem != problem.id || case.solution != solution.name
-        });
+    let deadline = Instant::now() + budget;
+    for Versions { new, old, is_wholly_old } in &versions {
+        compare_scores(session, new, old.as_ref(), deadline, &mut comparison)?;
+        if !is_wholly_old {
+            keep_only_changes(&mut comparison, &new.built.submission);
+        }
     }
     Ok(comparison)
+}
+
+/// For a submission whose old version has a file of today. A change that is found is real, but one
+/// in that file would not be found, so nothing may be called unchanged.
+fn keep_only_changes(comparison: &mut RunComparison, submission: &Submission) {
+    let own = (&submission.problem.id, &submission.solution.name);
+    comparison.cases.retain(|case| {
+        let has_changed = !case.changes.is_empty() || case.score.is_some_and(ScorePair::has_moved);
+        has_changed || (&case.problem, &case.solution) != own
+    });
+    comparison.scores.retain(|change| {
+        change.finding != ScoreFinding::Same || (&change.problem, &change.solution) != own
+    });
 }
 
 /// Builds the old version of each solution that the revision has, and warns of the others.

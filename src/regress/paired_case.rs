@@ -4,21 +4,26 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::change::BeforeAndAfter;
+use super::change::{BeforeAndAfter, ComparedSolution};
 use super::statistics::{Finding, MAX_PAIRS, Timings, median};
 use crate::compile::Program;
 use crate::model::Verdict;
 use crate::results::{CaseChange, CaseResult, ChangeKind, Measurement};
-use crate::run::{BuiltSubmission, Runnable, Session, Worker};
+use crate::run::{Runnable, Session, Worker};
 use crate::sync::lock;
 
 /// Memory that seems to have grown is measured this many times, and its least counts.
 const MEMORY_RUNS: usize = 3;
-const NOT_COMPILED: Measurement =
-    Measurement { verdict: Verdict::CompileError, cpu_ms: 0.0, memory_kib: 0 };
+const NOT_COMPILED: Measurement = Measurement {
+    verdict: Verdict::CompileError,
+    cpu_ms: 0.0,
+    wall_ms: 0.0,
+    memory_kib: 0,
+    score: None,
+};
 
 pub struct PairedCase<'a> {
-    pub built: &'a BuiltSubmission<'a>,
+    pub solution: &'a ComparedSolution<'a>,
     /// What the new version got in the run that is being compared.
     pub result: &'a CaseResult,
     /// There is no old program if the old version does not compile.
@@ -41,7 +46,9 @@ impl PairedCase<'_> {
             let before = self.measure(self.old, session, worker)?;
             let mut pair = BeforeAndAfter { before, after: self.result.measurement() };
             // If either version has failed, there is nothing to time, and the first pair is the last.
-            if !pairs.is_empty() || pair.are_comparable() {
+            let is_timed =
+                pair.are_comparable() && !self.solution.runs_to_a_timer(self.result, before);
+            if !pairs.is_empty() || is_timed {
                 pair.after = self.measure(new, session, worker)?;
             }
             pairs.push(pair);
@@ -57,7 +64,7 @@ impl PairedCase<'_> {
         worker: &mut Worker,
     ) -> Result<Measurement> {
         let Some(program) = program else { return Ok(NOT_COMPILED) };
-        let run = self.built.case_run(program, self.result.position, session.cancel);
+        let run = self.solution.built.case_run(program, self.result.position, session.cancel);
         Ok(self.new.judge.judge(worker, run)?.measurement())
     }
 
@@ -69,14 +76,14 @@ impl PairedCase<'_> {
         timings
     }
 
-    /// Each version's first verdict, with its median time and its least memory.
+    /// Each version's first verdict and score, with its median time and its least memory.
     fn typical(&self) -> BeforeAndAfter {
         let pairs = lock(&self.pairs);
         let before: Vec<Measurement> = pairs.iter().map(|pair| pair.before).collect();
         let after: Vec<Measurement> = pairs.iter().map(|pair| pair.after).collect();
         BeforeAndAfter {
-            before: typical_of(before[0].verdict, &before),
-            after: typical_of(self.result.verdict, &after),
+            before: typical_of(before[0], &before),
+            after: typical_of(self.result.measurement(), &after),
         }
     }
 
@@ -88,12 +95,20 @@ impl PairedCase<'_> {
             return false;
         }
         let doubts_memory = typical.is_hungrier() && timings.pair_count() < MEMORY_RUNS;
-        doubts_memory || timings.finding(case_count) == Finding::Open
+        doubts_memory || self.finding(case_count) == Finding::Open
+    }
+
+    fn finding(&self, case_count: usize) -> Finding {
+        let first_before = lock(&self.pairs)[0].before;
+        if self.solution.runs_to_a_timer(self.result, first_before) {
+            return Finding::Same;
+        }
+        self.timings().finding(case_count)
     }
 
     pub fn change(&self, case_count: usize) -> CaseChange {
         let timings = self.timings();
-        let in_time = match timings.finding(case_count) {
+        let in_time = match self.finding(case_count) {
             Finding::Same => None,
             Finding::Slower => Some(ChangeKind::Slower),
             Finding::Faster => Some(ChangeKind::Faster),
@@ -104,9 +119,11 @@ impl PairedCase<'_> {
     }
 }
 
-fn typical_of(verdict: Verdict, runs: &[Measurement]) -> Measurement {
+fn typical_of(first: Measurement, runs: &[Measurement]) -> Measurement {
     Measurement {
-        verdict,
+        verdict: first.verdict,
+        score: first.score,
+        wall_ms: median(runs.iter().map(|run| run.wall_ms).collect()),
         cpu_ms: median(runs.iter().map(|run| run.cpu_ms).collect()),
         memory_kib: runs.iter().map(|run| run.memory_kib).min().unwrap_or(0),
     }

@@ -12,6 +12,16 @@ pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
 }
 
+/// Puts spaces before the cells in these `columns`, so that their ends line up, as numbers should.
+pub fn align_right(rows: &mut [Vec<String>], columns: &[usize]) {
+    for &column in columns {
+        let widest = rows.iter().filter_map(|row| row.get(column)).map(|it| width(it)).max();
+        for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
+            cell.insert_str(0, &" ".repeat(widest.unwrap_or(0) - width(cell)));
+        }
+    }
+}
+
 /// Rows of inert cells, in aligned columns with two spaces before each. Rows may differ in length.
 pub fn grid(rows: &[Vec<String>]) -> String {
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];

@@ -7,7 +7,7 @@
 //! | `files/` | Writes a report as JSON, JUnit or HTML, and reads JSON back. |
 //! | `commands/` | What each of the other commands prints. |
 //! | `console.rs`, `progress.rs` | Where text goes, and the progress bar. |
-//! | `explanation.rs`, `changes.rs`, `compiler_warnings.rs` | The wording that several of those share. |
+//! | `explanation.rs`, `changes.rs`, `score_words.rs`, `compiler_warnings.rs` | The wording that several of those share. |
 //! | `style.rs`, `grid.rs` | Colours, and aligned columns. |
 //!
 //! Each kind of report renders the report's data, and never another's text. A report may come from
@@ -21,6 +21,7 @@ mod explanation;
 mod files;
 mod grid;
 mod progress;
+mod score_words;
 pub mod screen;
 mod style;
 mod terminal;

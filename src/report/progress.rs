@@ -65,6 +65,8 @@ pub fn name_of(activity: Activity) -> &'static str {
         Activity::Judging => "judging",
         Activity::RunningOldVersion => "running the old version",
         Activity::TimingOldAgainstNew => "timing old against new",
+        Activity::RepeatingScores => "telling scores from luck",
+        Activity::ScoringBestOutputs => "scoring the best outputs again",
         Activity::StressTesting => "stress testing",
         Activity::Sampling => "sampling the generator",
         Activity::Shrinking => "shrinking",

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use chrono::{DateTime, FixedOffset};
 
 use crate::model::Verdict;
 use crate::units::show_number;
@@ -60,6 +61,11 @@ impl Tone {
 /// A verdict's code in its own colour, three columns wide.
 pub fn paint_verdict(verdict: Verdict) -> String {
     Tone::of(verdict).paint(format_args!("{verdict:<3}"))
+}
+
+/// A time to the minute, as the clock showed it where it was taken.
+pub fn show_date(time: DateTime<FixedOffset>) -> String {
+    time.format("%Y-%m-%d %H:%M").to_string()
 }
 
 pub fn describe_time_factor(factor: f64) -> String {

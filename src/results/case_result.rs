@@ -27,6 +27,9 @@ pub struct CaseResult {
     /// The score that the checker gave, if it gave one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
+    /// It has one if its solution is ranked by its scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
     /// The case's index among those of its problem.
     #[serde(default)]
     pub position: usize,
@@ -35,6 +38,18 @@ pub struct CaseResult {
     pub case_digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Details>>,
+}
+
+/// How a case's score stands beside the best that is known for its input.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Standing {
+    /// There is none while no output for this input has been accepted.
+    pub best: Option<f64>,
+    /// This is from 0, for a failure, to 1, for the best score.
+    pub relative: f64,
+    /// The numbers on the input's first line, which mostly say how large the case is.
+    pub parameters: Vec<f64>,
 }
 
 /// What helps a reader with one case. No part is larger than a text of ordinary size.
@@ -143,7 +158,11 @@ pub struct CaseKey<'a> {
 pub struct Measurement {
     pub verdict: Verdict,
     pub cpu_ms: f64,
+    #[serde(default)]
+    pub wall_ms: f64,
     pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
 }
 
 impl CaseResult {
@@ -152,7 +171,8 @@ impl CaseResult {
     }
 
     pub fn measurement(&self) -> Measurement {
-        Measurement { verdict: self.verdict, cpu_ms: self.cpu_ms, memory_kib: self.memory_kib }
+        let Self { verdict, cpu_ms, wall_ms, memory_kib, score, .. } = *self;
+        Measurement { verdict, cpu_ms, wall_ms, memory_kib, score }
     }
 
     /// Whether the solution was started at all. It is not if it does not compile, for one.
@@ -162,8 +182,16 @@ impl CaseResult {
 
     /// The checker's score as a number, whether that is points or a share.
     pub fn score_number(&self) -> Option<f64> {
-        let (Score::Points(number) | Score::Share(number)) = self.score?;
-        Some(number)
+        self.score.map(Score::number)
+    }
+
+    /// The score by which it is ranked. Only an accepted output has one.
+    pub fn accepted_score(&self) -> Option<f64> {
+        if self.verdict == Verdict::Accepted { self.score_number() } else { None }
+    }
+
+    pub fn has_points(&self) -> bool {
+        matches!(self.score, Some(Score::Points(_)))
     }
 
     pub fn first_line_of_message(&self) -> &str {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::case_result::{CaseKey, Measurement};
+use super::score_change::{ScoreChange, ScorePair};
 use crate::model::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct RunComparison {
     /// How many of this run's cases have no entry above, since they could not be compared.
     #[serde(skip_serializing_if = "is_zero")]
     pub left_out: usize,
+    /// There is one of these for each solution whose scores were compared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<ScoreChange>,
     pub warnings: Vec<String>,
 }
 
@@ -30,6 +34,8 @@ pub enum Likeness {
     FailsDifferently,
     /// The case has no answer, so the outputs may well differ.
     SameUsage,
+    /// Its score has moved, which is weighed together with the solution's other scores.
+    OtherScore,
     Unchanged,
 }
 
@@ -46,6 +52,8 @@ pub struct CaseChange {
     /// How often the new version was run.
     pub runs: usize,
     pub changes: Vec<ChangeKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<ScorePair>,
 }
 
 /// The ways in which a case can change, in the order in which they are shown.
@@ -66,6 +74,15 @@ impl RunComparison {
     pub fn count(&self, likeness: Likeness) -> usize {
         self.cases.iter().filter(|case| case.likeness() == Some(likeness)).count()
     }
+
+    /// The cases behind `change`, each with its scores.
+    pub fn scored_cases(&self, change: &ScoreChange) -> Vec<(&CaseChange, ScorePair)> {
+        let own = self
+            .cases
+            .iter()
+            .filter(|it| it.problem == change.problem && it.solution == change.solution);
+        own.filter_map(|case| Some((case, case.score?))).collect()
+    }
 }
 
 impl ChangeKind {
@@ -84,6 +101,9 @@ impl CaseChange {
         use Verdict::{Accepted, CompileError, JudgeError, Unchecked};
         if !self.changes.is_empty() {
             return None;
+        }
+        if self.score.is_some_and(ScorePair::has_moved) {
+            return Some(Likeness::OtherScore);
         }
         Some(match (self.before.verdict, self.after.verdict) {
             (CompileError | JudgeError, _) | (_, CompileError | JudgeError) => {

@@ -4,6 +4,7 @@
 //! report and for merged shards. The exit status and every kind of report only show it.
 
 use super::report::Report;
+use super::score_change::ScoreFinding;
 use crate::model::Verdict;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +28,7 @@ pub enum Outcome {
     CasesFailed,
     /// Some solution did not get what was expected of it.
     NotAsExpected,
-    /// Some case is worse than in the run that this one was compared with.
+    /// Some case, or some solution's score, is worse than in the run that this one was compared with.
     Regressed,
     /// This shard was dealt nothing that could be checked, which other shards may make up for.
     EmptyShard,
@@ -59,6 +60,7 @@ pub struct Counts {
     pub cases_unchecked: usize,
     pub cases_unchanged: usize,
     pub cases_regressed: usize,
+    pub scores_regressed: usize,
 }
 
 impl Conclusion {
@@ -111,7 +113,7 @@ fn failure(report: &Report, counts: &Counts) -> Option<Outcome> {
         let is_plain_failure = is_one_correct_solution(report, counts) && counts.cases_failed > 0;
         return Some(if is_plain_failure { Outcome::CasesFailed } else { Outcome::NotAsExpected });
     }
-    if counts.cases_regressed > 0 {
+    if counts.regressions() > 0 {
         return Some(Outcome::Regressed);
     }
     None
@@ -140,6 +142,10 @@ impl Counts {
             cases_failed: report.results.iter().filter(|it| it.verdict.is_failure()).count(),
             cases_unchecked: report.unchecked.len(),
             cases_regressed: report.changes().filter(|it| it.regression().is_some()).count(),
+            scores_regressed: report
+                .score_changes()
+                .filter(|it| it.finding == ScoreFinding::Worse)
+                .count(),
             ..Self::default()
         };
         for summary in &report.solutions {
@@ -154,6 +160,10 @@ impl Counts {
             counts.cases_unchanged += summary.unchanged;
         }
         counts
+    }
+
+    pub fn regressions(&self) -> usize {
+        self.cases_regressed + self.scores_regressed
     }
 
     fn has_judged(&self) -> bool {

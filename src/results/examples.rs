@@ -20,6 +20,7 @@ pub fn result(position: usize, verdict: Verdict) -> CaseResult {
         time_limit_ms: 1000.0,
         memory_limit_kib: 65_536,
         score: None,
+        standing: None,
         position,
         case_digest: None,
         details: None,
@@ -62,6 +63,7 @@ pub fn regression() -> RunComparison {
         case: now.case,
         ratio: 2.0,
         runs: 8,
+        score: None,
         changes: vec![ChangeKind::Slower],
     };
     RunComparison { against: "HEAD".to_owned(), cases: vec![change], ..RunComparison::default() }

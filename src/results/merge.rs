@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::case_result::CaseResult;
 use super::comparison::RunComparison;
 use super::report::{Machine, Report, Shard};
+use super::score_change::{ScoreChange, ScorePair, ScoreStatistics};
 use super::summary::Summary;
 use crate::text;
 
@@ -119,6 +120,9 @@ fn absorb(whole: &mut Summary, part: &Summary, name: &str) -> Result<()> {
     );
     whole.verdict = None;
     whole.as_expected &= part.as_expected;
+    whole.objective = whole.objective.or(part.objective);
+    whole.score = whole.score.into_iter().chain(part.score).reduce(|sum, score| sum + score);
+    whole.new_bests += part.new_bests;
     whole.unchanged += part.unchanged;
     whole.not_run += part.not_run;
     whole.faults.extend_from_slice(&part.faults);
@@ -132,7 +136,13 @@ fn in_order(report: &Report) -> Report {
     let mut results = Vec::new();
     for solution in report.by_solution() {
         let verdict = solution.summary.verdict.or(solution.overall_verdict());
-        summaries.push(Summary { verdict, sources: String::new(), ..solution.summary.clone() });
+        let relative = solution.mean_relative_score();
+        summaries.push(Summary {
+            verdict,
+            relative,
+            sources: String::new(),
+            ..solution.summary.clone()
+        });
         results.extend(solution.results.into_iter().cloned());
     }
     Report::new(summaries, results)
@@ -152,8 +162,33 @@ fn merge_comparisons(parts: &[NamedReport]) -> Option<RunComparison> {
         whole.cases.extend_from_slice(&part.cases);
         whole.left_out += part.left_out;
         whole.warnings = text::distinct(whole.warnings.iter().chain(&part.warnings));
+        for change in &part.scores {
+            add_score_change(whole, change);
+        }
     }
     merged
+}
+
+/// Adds the `part` of a change that one report has found. `whole` must have that report's cases.
+fn add_score_change(whole: &mut RunComparison, part: &ScoreChange) {
+    let pairs: Vec<ScorePair> =
+        whole.scored_cases(part).into_iter().map(|(_, pair)| pair).collect();
+    let earlier = whole
+        .scores
+        .iter_mut()
+        .find(|it| it.problem == part.problem && it.solution == part.solution);
+    let Some(change) = earlier else { return whole.scores.push(part.clone()) };
+    if pairs.is_empty() {
+        return;
+    }
+    change.total.before += part.total.before;
+    change.total.after += part.total.after;
+    change.statistics = ScoreStatistics::of(&pairs, change.objective);
+    // What a part has made sure of by repeats still holds if no other case speaks against it.
+    change.finding = match change.statistics.unanimous_direction() {
+        Some(direction) if [change.finding, part.finding].contains(&direction) => direction,
+        _ => change.statistics.finding(change.objective),
+    };
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::case_result::{CaseKey, CaseResult};
 use super::comparison::{CaseChange, RunComparison};
+use super::past_run::PastRun;
+use super::score_change::ScoreChange;
 use super::summary::Summary;
 use crate::model::Verdict;
 
@@ -26,6 +28,9 @@ pub struct Report {
     pub unchecked: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comparison: Option<RunComparison>,
+    /// The latest recorded runs on its optimisation problems, from the oldest to its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<PastRun>,
     /// Why some of what was asked for could not be judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,
@@ -62,9 +67,24 @@ pub struct SolutionResults<'a> {
 }
 
 impl SolutionResults<'_> {
+    /// Splits a report's solutions into stretches that each belong to one problem.
+    pub fn by_problem(solutions: &[Self]) -> impl Iterator<Item = &[Self]> {
+        solutions.chunk_by(|first, next| first.summary.problem == next.summary.problem)
+    }
+
     /// How many of its cases got `verdict`.
     pub fn count(&self, verdict: Verdict) -> usize {
         self.results.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    /// The mean of its cases' relative scores, if they have any.
+    pub fn mean_relative_score(&self) -> Option<f64> {
+        let standings = self.results.iter().filter_map(|result| result.standing.as_ref());
+        let relatives: Vec<f64> = standings.map(|standing| standing.relative).collect();
+        if relatives.is_empty() {
+            return None;
+        }
+        Some(relatives.iter().sum::<f64>() / relatives.len() as f64)
     }
 
     /// The verdict of its cases together, without regard to any groups.
@@ -87,6 +107,7 @@ impl Report {
             results,
             unchecked,
             comparison: None,
+            history: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
             nothing_to_rerun: false,
@@ -121,6 +142,11 @@ impl Report {
     /// Each case that was compared with an earlier run.
     pub fn changes(&self) -> impl Iterator<Item = &CaseChange> {
         self.comparison.iter().flat_map(|comparison| &comparison.cases)
+    }
+
+    /// How each solution's scores have changed since an earlier run.
+    pub fn score_changes(&self) -> impl Iterator<Item = &ScoreChange> {
+        self.comparison.iter().flat_map(|comparison| &comparison.scores)
     }
 
     pub fn changes_by_key(&self) -> HashMap<CaseKey<'_>, &CaseChange> {

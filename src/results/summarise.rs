@@ -3,6 +3,7 @@
 use super::case_result::CaseResult;
 use super::grading::{CustomGrader, Grades, grade};
 use super::summary::{GroupResult, Summary};
+use crate::check::shows_usage;
 use crate::model::{Pattern, Requirement, Submission, Verdict, scores_are_equal};
 use crate::units::{show_kib, show_ms, show_score};
 
@@ -33,11 +34,19 @@ pub fn summarise(
     };
     let mut summary = graded_summary(submission, &grades);
     summary.verdict = summary.verdict.or(ungraded_verdict);
+    let scoring = &submission.problem.scoring;
+    if has_run {
+        summary.objective = scoring.ranking_objective(results.iter().any(|it| it.has_points()));
+    }
+    if summary.objective.is_some() && !scoring.has_scores {
+        summary.score = Some(total_score(results));
+    }
 
     let first_unexpected =
         results.iter().find(|result| submission.is_unexpected(&result.case, result.verdict));
     if !summary.may_fail {
-        summary.warnings = warnings_of_closeness(results);
+        summary.warnings = warnings_of_closeness(results, summary.objective.is_some());
+        summary.warnings.extend(warning_of_unnamed_scorer(submission, results));
     } else if has_run && let Some(result) = first_unexpected {
         // For a solution that may fail, the list of cases alone does not show which failure is wrong.
         summary.faults.push(format!("did not expect {} on {}", result.verdict, result.case));
@@ -79,9 +88,32 @@ fn graded_summary(submission: &Submission, grades: &Grades) -> Summary {
     summary
 }
 
-fn warnings_of_closeness(results: &[&CaseResult]) -> Vec<String> {
+/// The total of a ranked solution, in a problem that has no groups to add its scores up.
+pub fn total_score(results: &[&CaseResult]) -> f64 {
+    results.iter().filter_map(|result| result.accepted_score()).sum()
+}
+
+/// A contest's scorer exits with 0 whatever it thinks of an output, so it makes a poor checker.
+fn warning_of_unnamed_scorer(submission: &Submission, results: &[&CaseResult]) -> Option<String> {
+    let first = results.iter().find(|it| it.verdict == Verdict::Accepted && it.score.is_none())?;
+    let message = first.message.as_bytes();
+    let has_score = submission.problem.interface.score_pattern.find(message).is_some();
+    if !has_score && !shows_usage(message) {
+        return None;
+    }
+    Some(format!(
+        "the checker accepted {} with {:?}; if it is a contest's scorer, name it with --scorer",
+        first.case,
+        first.message.lines().last().unwrap_or_default()
+    ))
+}
+
+/// A solution that `is_ranked` by its scores does well to use nearly all its time.
+fn warnings_of_closeness(results: &[&CaseResult], is_ranked: bool) -> Vec<String> {
     let mut warnings = Vec::new();
-    if let Some(result) = closest(results, CaseResult::share_of_time_limit, CLOSE_IN_TIME) {
+    if !is_ranked
+        && let Some(result) = closest(results, CaseResult::share_of_time_limit, CLOSE_IN_TIME)
+    {
         warnings.push(format!(
             "close to the time limit: {} of {} on {}",
             show_ms(result.cpu_ms),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Submission, Verdict};
+use crate::model::{Objective, Submission, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -44,6 +44,18 @@ pub struct Summary {
     pub best_score: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// It has one if it is ranked by its scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    /// The mean of its cases' relative scores, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relative: Option<f64>,
+    /// On how many cases it has beaten the best score of earlier runs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub new_bests: usize,
+    /// Its number in the history, if it was recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<u64>,
     /// Its place in the whole run, from 0.
     pub position: usize,
     /// In a shard, this is a digest of the solution's source files.

@@ -142,6 +142,7 @@ impl<'a> BuiltSubmission<'a> {
             limits: self.limits_on(case),
             explain: false,
             whole_texts: None,
+            keeps_output: false,
             cancel,
         }
     }
@@ -178,6 +179,7 @@ impl<'a> BuiltSubmission<'a> {
             time_limit_ms: to_ms(limits.time),
             memory_limit_kib: limits.memory_bytes / KIB,
             score: judgement.score,
+            standing: None,
             position: index,
             case_digest: None,
             details: if details.is_empty() { None } else { Some(Box::new(details)) },

@@ -1,7 +1,7 @@
 //! Judges one solution on one case, by one problem's rules.
 //!
-//! Each pass runs the solution (`batch.rs` or `interactive.rs`), gives a verdict on the way that it
-//! ended (`judgement.rs`), and then, if it ended well, checks its output (`checking.rs`).
+//! Each pass runs the solution (`batch.rs`, `interactive.rs` or `tester.rs`), gives a verdict on the
+//! way that it ended (`judgement.rs`), and then, if it ended well, checks its output (`checking.rs`).
 //! Once the verdict stands, `review.rs` adds what the user will want to see of the case.
 
 use std::fs;
@@ -24,10 +24,11 @@ use super::protection::protect;
 use super::review::{Review, complete_part};
 use super::session::Session;
 use super::test_file::TestFile;
+use super::tester::{BuiltTester, TesterRun};
 use super::workers::Worker;
 use super::wrong_test::count_lines;
 use crate::digest::Digest;
-use crate::model::{Case, Problem, Verdict};
+use crate::model::{Case, Problem, Protocol, ScoreRule, Verdict};
 use crate::process::{Cancel, Launcher, Usage};
 use crate::results::Part;
 use crate::{files, os};
@@ -36,9 +37,34 @@ use crate::{files, os};
 pub struct CaseJudge<'a> {
     pub problem: &'a Problem,
     checkers: Vec<BuiltProgram>,
-    interactor: Option<BuiltProgram>,
+    partner: Partner,
     /// This changes whenever the way of judging does.
     pub digest: Digest,
+}
+
+/// The program that the solution talks with.
+enum Partner {
+    None,
+    Interactor(BuiltProgram),
+    Tester(BuiltTester),
+}
+
+impl Partner {
+    fn new(session: &Session, problem: &Problem) -> Result<Self> {
+        let Some(program) = problem.judging.interactor() else { return Ok(Self::None) };
+        let built = BuiltProgram::new(session, problem, "interactor", program)?;
+        if program.protocol == Protocol::Tester {
+            return Ok(Self::Tester(BuiltTester::new(session, built)?));
+        }
+        Ok(Self::Interactor(built))
+    }
+
+    fn program(&self) -> Option<&BuiltProgram> {
+        match self {
+            Self::None => None,
+            Self::Interactor(built) | Self::Tester(BuiltTester { built, .. }) => Some(built),
+        }
+    }
 }
 
 impl<'a> CaseJudge<'a> {
@@ -47,13 +73,8 @@ impl<'a> CaseJudge<'a> {
         for checker in problem.judging.checker().programs() {
             checkers.push(BuiltProgram::new(session, problem, "checker", checker)?);
         }
-        let interactor = match problem.judging.interactor() {
-            Some(interactor) => {
-                Some(BuiltProgram::new(session, problem, "interactor", interactor)?)
-            }
-            None => None,
-        };
-        let mut judge = Self { problem, checkers, interactor, digest: Digest::default() };
+        let partner = Partner::new(session, problem)?;
+        let mut judge = Self { problem, checkers, partner, digest: Digest::default() };
         judge.digest = judge.digest_of_rules(session.settings.sandboxed);
         Ok(judge)
     }
@@ -84,7 +105,13 @@ impl<'a> CaseJudge<'a> {
         protect(&exposed, cancel, |handout, cancel| {
             let pass = case_files.open(handout, launcher)?;
             let output = case_files.open_one(output, "output", handout, launcher)?;
-            let checking = Checking { case, pass: &pass, explain: true, cancel };
+            let checking = Checking {
+                case,
+                score_pattern: &self.problem.interface.score_pattern,
+                pass: &pass,
+                explain: true,
+                cancel,
+            };
             self.check_file(&checking, &output, launcher)
         })
     }
@@ -113,17 +140,32 @@ impl<'a> CaseJudge<'a> {
         self.programs().any(|it| it.program.is_outdated())
     }
 
+    /// The user's files that the checkers and the interactor were made from.
+    pub fn source_files(&self) -> impl Iterator<Item = &Path> {
+        self.programs().flat_map(|it| it.program.source_files())
+    }
+
     fn programs(&self) -> impl Iterator<Item = &BuiltProgram> {
-        self.checkers.iter().chain(&self.interactor)
+        self.checkers.iter().chain(self.partner.program())
+    }
+
+    /// Holds the score of a `judgement` on `case` to the problem's rules.
+    fn settle_score(&self, case: &Case, judgement: &mut Judgement) {
+        let rule = self.problem.scoring.rule_for(case.settings.score_rule);
+        if rule == ScoreRule::Positive {
+            judgement.find_score(&self.problem.interface.score_pattern);
+        }
+        judgement.hold_to(rule);
     }
 
     fn digest_of_rules(&self, sandboxed: bool) -> Digest {
-        let Problem { judging, interface, answer_optional, .. } = self.problem;
+        let Problem { judging, interface, answer_optional, scoring, .. } = self.problem;
         let programs: Vec<_> =
             self.programs().map(|it| (it.program.digest, it.protocol, it.limits)).collect();
         let kind = (judging.checker().comparison(), judging.is_interactive(), judging.max_passes());
         let streams = (&interface.input_file, &interface.output_file, interface.stderr_is_output);
-        Digest::of(&(programs, kind, streams, answer_optional, sandboxed))
+        let scores = (scoring.objective, interface.score_pattern.custom_text());
+        Digest::of(&(programs, kind, streams, scores, answer_optional, sandboxed))
     }
 
     fn check_file(
@@ -141,7 +183,7 @@ impl<'a> CaseJudge<'a> {
         } else {
             checking.ask_programs(&self.checkers, &output.path, launcher, &mut judgement)?;
         }
-        judgement.hold_to(checking.case.settings.score_rule);
+        self.settle_score(checking.case, &mut judgement);
         Ok(judgement)
     }
 
@@ -151,7 +193,7 @@ impl<'a> CaseJudge<'a> {
             let mut pass = case_files.open(handout, &worker.launcher)?;
             let mut judgement =
                 self.judge_all_passes(worker, CaseRun { cancel, ..run }, &mut pass)?;
-            judgement.hold_to(run.case.settings.score_rule);
+            self.settle_score(run.case, &mut judgement);
             if run.explain && !judgement.is_accepted() {
                 explain::add_input(&mut judgement.details, judgement.verdict, &pass.input)?;
             }
@@ -201,7 +243,13 @@ impl<'a> CaseJudge<'a> {
     }
 
     fn judge_pass(&self, worker: &mut Worker, run: CaseRun, pass: &PassFiles) -> Result<Judgement> {
-        let checking = Checking { case: run.case, pass, explain: run.explain, cancel: run.cancel };
+        let checking = Checking {
+            case: run.case,
+            score_pattern: &self.problem.interface.score_pattern,
+            pass,
+            explain: run.explain,
+            cancel: run.cancel,
+        };
         let review = Review { problem: self.problem, run, pass };
         let checker = self.problem.judging.checker();
         let can_be_checked = pass.answer.is_some() || self.problem.answer_optional;
@@ -215,6 +263,11 @@ impl<'a> CaseJudge<'a> {
                     judgement.lines_printed = count_lines(output.reader()?);
                 }
             }
+            if run.keeps_output {
+                let path = worker.launcher.fresh_path("kept-output");
+                io::copy(&mut output.reader()?, &mut files::create(&path)?)?;
+                judgement.output_file = Some(path);
+            }
             return Ok(judgement);
         }
         // A checker program needs the whole output in a file.
@@ -226,6 +279,7 @@ impl<'a> CaseJudge<'a> {
         if let Some(texts) = review.texts_for_output(&judgement) {
             complete_part(texts, &mut judgement, Part::Output, files::open(&path)?, None)?;
         }
+        judgement.output_file = Some(path);
         Ok(judgement)
     }
 
@@ -237,11 +291,14 @@ impl<'a> CaseJudge<'a> {
         output: &mut dyn Write,
     ) -> Result<Judgement> {
         let interface = &self.problem.interface;
-        match &self.interactor {
-            Some(interactor) => {
+        match &self.partner {
+            Partner::Interactor(interactor) => {
                 Interaction { run, interface, interactor, pass }.run(worker, output)
             }
-            None => {
+            Partner::Tester(tester) => {
+                TesterRun { run, interface, tester, pass }.run(worker, output)
+            }
+            Partner::None => {
                 BatchRun { run, interface, input: &pass.input }.run(&mut worker.launcher, output)
             }
         }

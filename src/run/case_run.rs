@@ -23,6 +23,8 @@ pub struct CaseRun<'a> {
     pub explain: bool,
     /// With this, those details are completed for a user who may look at this very case.
     pub whole_texts: Option<CaseTexts<'a>>,
+    /// Whether the judgement must come with a file that has the output.
+    pub keeps_output: bool,
     pub cancel: &'a Cancel<'a>,
 }
 

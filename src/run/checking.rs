@@ -11,12 +11,16 @@ use super::problem_programs::{BuiltProgram, PassFiles};
 use super::test_file::TestFile;
 use crate::check::{self, CheckResult, Compared, Difference, EndedProgram};
 use crate::files;
-use crate::model::{Case, Comparison, Verdict};
+use crate::model::{Case, Comparison, ScorePattern, Verdict};
 use crate::process::{Cancel, Launcher};
+
+const OWN_SCORE_HINT: &str =
+    "the solution prints a score; to count that, add --objective max or --objective min";
 
 /// The checking of one output. Its methods change a judgement only while that is "accepted".
 pub struct Checking<'a> {
     pub case: &'a Case,
+    pub score_pattern: &'a ScorePattern,
     pub pass: &'a PassFiles,
     /// Whether a rejection should come with details.
     pub explain: bool,
@@ -63,10 +67,11 @@ impl Checking<'_> {
         let mut stdout = Vec::new();
         let finished = launcher.run(&command, stdin.as_ref(), &mut stdout, self.cancel)?;
         let ended = EndedProgram {
-            role: "checker",
+            role: checker.protocol.role("checker"),
             finished: &finished,
             stdout: &stdout,
             feedback: self.pass.feedback(),
+            score_pattern: self.score_pattern,
         };
         Ok((rules.result(&ended), rules.message(&ended)))
     }
@@ -91,6 +96,9 @@ impl Checking<'_> {
         }
         judgement.verdict = Verdict::Unchecked;
         judgement.message = "there is no answer to check against".to_owned();
+        if judgement.own_score.is_some() {
+            judgement.details.hints.push(OWN_SCORE_HINT.to_owned());
+        }
         explain::add_output(&mut judgement.details, Verdict::Unchecked, output.reader()?)
     }
 

@@ -30,6 +30,8 @@ pub enum Activity {
     Judging,
     RunningOldVersion,
     TimingOldAgainstNew,
+    RepeatingScores,
+    ScoringBestOutputs,
     StressTesting,
     Sampling,
     Shrinking,

@@ -3,6 +3,7 @@
 //! Each case of each submission is a *job*. Workers take the jobs in one fixed order, so whatever
 //! depends on that order, such as where `--fail-fast` stops, is the same for any number of workers.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, RwLock};
@@ -16,6 +17,7 @@ use super::event::{Activity, Event, JudgedSolution};
 use super::fingerprint::fingerprint;
 use super::judgement::Judgement;
 use super::options::RunOptions;
+use super::output_keeper::OutputKeeper;
 use super::progress::{DoneJob, Progress};
 use super::session::{Session, Verbosity};
 use super::whole_texts::WholeTexts;
@@ -27,6 +29,16 @@ pub fn execute(
     session: &Session,
     submissions: &[BuiltSubmission],
     options: &RunOptions,
+) -> Result<Report> {
+    execute_and_keep(session, submissions, options, &[])
+}
+
+/// Like [`execute`], and shows the outputs to the `keepers` that want them.
+pub fn execute_and_keep(
+    session: &Session,
+    submissions: &[BuiltSubmission],
+    options: &RunOptions,
+    keepers: &[&dyn OutputKeeper],
 ) -> Result<Report> {
     let mut progress = Vec::new();
     for submission in submissions {
@@ -42,6 +54,7 @@ pub fn execute(
         session,
         submissions,
         options,
+        keepers,
         progress: progress.into_iter().map(Mutex::new).collect(),
         whole_texts: submissions
             .iter()
@@ -90,6 +103,7 @@ struct Execution<'a> {
     session: &'a Session<'a>,
     submissions: &'a [BuiltSubmission<'a>],
     options: &'a RunOptions,
+    keepers: &'a [&'a dyn OutputKeeper],
     /// There is one of each of these two for each submission.
     progress: Vec<Mutex<Progress<'a>>>,
     whole_texts: Vec<WholeTexts<'a>>,
@@ -140,9 +154,14 @@ impl Execution<'_> {
         let built = &self.submissions[job.submission];
         // This is taken first, so that a file that is saved during the run counts as changed.
         let fingerprint = fingerprint(built, built.submission.case(job.case));
-        let result = self.result_of(worker, job)?;
+        let (result, output) = self.result_of(worker, job)?;
         if self.is_needless(job) {
             return Ok(false);
+        }
+        if let Some(output) = output {
+            for keeper in self.keepers_of(built) {
+                keeper.keep(built, &result, &output);
+            }
         }
         let is_unexpected = built.submission.is_unexpected(&result.case, result.verdict);
         if is_unexpected && self.options.fail_fast {
@@ -156,15 +175,24 @@ impl Execution<'_> {
         Ok(is_unexpected)
     }
 
-    fn result_of(&self, worker: &mut Worker, job: Job) -> Result<CaseResult> {
+    fn keepers_of(&self, built: &BuiltSubmission) -> impl Iterator<Item = &&dyn OutputKeeper> {
+        self.keepers.iter().filter(|keeper| keeper.wants_outputs_of(built))
+    }
+
+    /// The result of a job, and the file with its output if there is one.
+    fn result_of(&self, worker: &mut Worker, job: Job) -> Result<(CaseResult, Option<PathBuf>)> {
         let built = &self.submissions[job.submission];
-        if let Some(known) = built.known_results.get(&job.case) {
-            return Ok(known.clone());
+        let keeps_output = self.keepers_of(built).next().is_some();
+        if let Some(known) = built.known_results.get(&job.case)
+            && !keeps_output
+        {
+            return Ok((known.clone(), None));
         }
-        let judgement = match &built.state {
+        let mut judgement = match &built.state {
             BuildState::Ready(runnable) => {
                 let cancel = &|| self.is_needless(job);
                 let mut run = built.case_run(&runnable.program, job.case, cancel).explained();
+                run.keeps_output = keeps_output;
                 if self.has_cases_shown(built) {
                     run.whole_texts = Some(self.whole_texts[job.submission].of_case(job.case));
                 }
@@ -179,7 +207,8 @@ impl Execution<'_> {
             }
             BuildState::Skipped(_) => unreachable!("a skipped submission has no jobs"),
         };
-        Ok(built.result(job.case, judgement))
+        let output = judgement.output_file.take();
+        Ok((built.result(job.case, judgement), output))
     }
 
     /// Among several solutions, the failures of one that is meant to fail are not shown unasked.

@@ -47,6 +47,7 @@ impl Interaction<'_> {
             finished: &conversation.interactor,
             stdout: &[],
             feedback: self.pass.feedback(),
+            score_pattern: &self.interface.score_pattern,
         };
         let (result, whole_message) = (rules.result(&ended), rules.message(&ended));
         let mut judgement = Judgement::of_end(self.run, self.interface, &mut conversation.solution);

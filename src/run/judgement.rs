@@ -1,6 +1,7 @@
 //! The verdict on one run, and how it follows from the way that the solution ended.
 
 use std::mem;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -8,7 +9,7 @@ use memchr::memmem;
 use super::case_run::CaseRun;
 use super::{crash, explain};
 use crate::check::CheckResult;
-use crate::model::{Interface, Score, ScoreRule, Verdict};
+use crate::model::{Interface, Score, ScorePattern, ScoreRule, Verdict};
 use crate::process::{End, Finished, Spool, Stop, Usage};
 use crate::results::{Details, Measurement, Part};
 use crate::units::{KIB, show_size, show_time, to_ms};
@@ -24,6 +25,10 @@ pub struct Judgement {
     pub details: Details,
     /// Whether the verdict could be different on a quieter machine.
     pub is_borderline: bool,
+    /// A file with the output, if one was written. It lasts until the worker's next run.
+    pub(super) output_file: Option<PathBuf>,
+    /// The score that the solution has printed for itself on standard error.
+    pub(super) own_score: Option<f64>,
     /// How many lines of a wrong output are not blank. They are counted only for `review.rs`.
     pub(super) lines_printed: usize,
     /// All that programs said besides the output, until `review.rs` has taken what it needs of it.
@@ -41,6 +46,8 @@ impl Judgement {
             end: End::Exited(0),
             details: Details::default(),
             is_borderline: false,
+            output_file: None,
+            own_score: None,
             lines_printed: 0,
             spools: Vec::new(),
         }
@@ -53,6 +60,7 @@ impl Judgement {
             usage: finished.usage,
             end: finished.end,
             is_borderline: verdict == Verdict::TimeLimit && is_near_miss(finished),
+            own_score: interface.score_pattern.find(&finished.stderr),
             ..Self::without_run(verdict, message)
         };
         if run.explain {
@@ -105,6 +113,23 @@ impl Judgement {
         }
     }
 
+    /// Gives a score to an accepted output that has none, for a case that needs one. It is one that
+    /// a checker has printed, or else the solution's own.
+    pub(super) fn find_score(&mut self, pattern: &ScorePattern) {
+        if !self.is_accepted() || self.score.is_some() {
+            return;
+        }
+        match pattern.find(self.message.as_bytes()).or(self.own_score) {
+            Some(score) if score > 0.0 => self.score = Some(Score::Points(score)),
+            Some(score) => self.reject(format!("the score is {score}, and must be above 0")),
+            None => self.reject(format!("no score: standard error has no {pattern}")),
+        }
+    }
+
+    fn reject(&mut self, message: String) {
+        self.adopt(CheckResult { verdict: Verdict::WrongAnswer, message, score: None });
+    }
+
     /// Turns it into a judge error, for a fault of the problem.
     pub(super) fn blame_problem(&mut self, fault: String) {
         self.adopt(CheckResult::fault(fault));
@@ -114,7 +139,9 @@ impl Judgement {
         Measurement {
             verdict: self.verdict,
             cpu_ms: to_ms(self.usage.cpu),
+            wall_ms: to_ms(self.usage.wall),
             memory_kib: self.usage.memory_bytes / KIB,
+            score: self.score,
         }
     }
 }

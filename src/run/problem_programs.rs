@@ -54,9 +54,10 @@ impl BuiltProgram {
     pub fn new(
         session: &Session,
         problem: &Problem,
-        role: &str,
+        role: &'static str,
         program: &ProblemProgram,
     ) -> Result<Self> {
+        let role = program.protocol.role(role);
         Ok(Self {
             program: session.build_required(role, &program.source)?,
             protocol: program.protocol,

@@ -44,11 +44,11 @@ fn digest_of_problem(problem: &Problem, languages: &Languages) -> Digest {
     }
     // The command line can change these.
     let checker = problem.judging.checker();
-    let programs = checker.programs().iter().chain(problem.judging.interactor());
-    let protocols: Vec<_> = programs.map(|program| program.protocol).collect();
+    let protocols: Vec<_> = problem.judging.programs().map(|program| program.protocol).collect();
     let streams = (&problem.interface.input_file, &problem.interface.output_file);
     let rules = (checker.comparison(), problem.judging.is_interactive(), protocols, streams);
-    Digest::of(&(&problem.id, problem.limits.solution, rules, digests))
+    let scores = (problem.scoring.objective, problem.interface.score_pattern.custom_text());
+    Digest::of(&(&problem.id, problem.limits.solution, rules, scores, digests))
 }
 
 fn digest_of_case(case: &Case) -> Digest {

@@ -194,6 +194,7 @@ impl<'a> StressTest<'a> {
             limits,
             explain: true,
             whole_texts: None,
+            keeps_output: false,
             cancel: self.session.cancel,
         }
     }

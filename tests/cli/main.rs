@@ -11,6 +11,7 @@ mod checkers;
 mod damage;
 mod discovery;
 mod editors;
+mod scores;
 mod screen;
 mod shorthand;
 mod typing;

@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::support::{
-    PYTHON, SUM, TestFolder, kattis, literal, platform, quote, require, unindent, wait_for_pid,
+    PYTHON, SUM, TestFolder, commit_everything, git, kattis, literal, platform, quote, require,
+    unindent, wait_for_pid,
 };
 
 const EVERY_KIND_OF_CHANGE: &str = "1 newly failing · 1 slower · 1 hungrier · 1 newly fixed";
@@ -38,15 +39,6 @@ impl Version {
     }
 }
 
-/// Runs git, which must succeed, and returns what it prints.
-fn git(folder: &TestFolder, line: &str) -> String {
-    let mut command = folder.command("git");
-    command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
-    // Without this, `git status` itself may rewrite the index.
-    command.env("GIT_OPTIONAL_LOCKS", "0");
-    folder.output(command.args(line.split(' '))).exits(0).stdout
-}
-
 /// A folder with the original `src/a.py` and three cases.
 fn folder_with_original() -> TestFolder {
     let folder = TestFolder::new();
@@ -55,12 +47,6 @@ fn folder_with_original() -> TestFolder {
     folder.write("src/a.py", ORIGINAL.source());
     folder.write_sum_cases("src/tests", 3);
     folder
-}
-
-fn commit_everything(folder: &TestFolder) {
-    for line in ["init -q", "add .", "commit -qm first"] {
-        git(folder, line);
-    }
 }
 
 #[test]

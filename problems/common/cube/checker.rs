@@ -69,15 +69,40 @@ fn face_turn(word: &str) -> Option<Shuffle> {
 }
 
 /// Checks `No solution` itself, and has `judge` check the answer to each solvable cube.
-pub fn run(judge: impl Fn(&Attempt) -> Result<(), Rejection>) -> ExitCode {
+pub fn run(mut judge: impl FnMut(&Attempt) -> Result<(), Rejection>) -> ExitCode {
     let mut place = String::new();
-    let (status, message) = match check_files(&judge, &mut place) {
-        Ok(1) => (0, "1 cube".into()),
-        Ok(count) => (0, format!("{count} cubes")),
-        Err(Rejection::Wrong(message)) => (1, place + &message),
-        Err(Rejection::Format(message)) => (2, place + &message),
-        Err(Rejection::Problem(message)) => (3, place + &message),
-    };
+    match check_files(&mut judge, &mut place) {
+        Ok(count) => quit(0, &count_of_cubes(count)),
+        Err(rejection) => reject(rejection, &place),
+    }
+}
+
+/// Like [`run`], for a `judge` that returns each answer's number of moves. Their sum is the score.
+/// A score of 0 would reject, so a case that needs no move at all scores 1.
+pub fn run_scored(judge: impl Fn(&Attempt) -> Result<usize, Rejection>) -> ExitCode {
+    let mut place = String::new();
+    let mut moves = 0;
+    let mut add_moves = |attempt: &Attempt| judge(attempt).map(|length| moves += length);
+    match check_files(&mut add_moves, &mut place) {
+        Ok(count) => quit(7, &format!("points {} for {}", moves.max(1), count_of_cubes(count))),
+        Err(rejection) => reject(rejection, &place),
+    }
+}
+
+fn count_of_cubes(count: usize) -> String {
+    format!("{count} cube{}", if count == 1 { "" } else { "s" })
+}
+
+fn reject(rejection: Rejection, place: &str) -> ExitCode {
+    match rejection {
+        Rejection::Wrong(message) => quit(1, &format!("{place}{message}")),
+        Rejection::Format(message) => quit(2, &format!("{place}{message}")),
+        Rejection::Problem(message) => quit(3, &format!("{place}{message}")),
+    }
+}
+
+/// Ends as testlib does, with one of its exit statuses.
+fn quit(status: u8, message: &str) -> ExitCode {
     eprintln!("{message}");
     ExitCode::from(status)
 }
@@ -93,7 +118,7 @@ fn read_lines(path: &std::ffi::OsStr) -> Result<Vec<String>, Rejection> {
 
 /// Returns the number of cubes. `place` says which cube a rejection is about.
 fn check_files(
-    judge: &impl Fn(&Attempt) -> Result<(), Rejection>,
+    judge: &mut impl FnMut(&Attempt) -> Result<(), Rejection>,
     place: &mut String,
 ) -> Result<usize, Rejection> {
     let paths: Vec<_> = std::env::args_os().skip(1).collect();

@@ -29,6 +29,8 @@ impl CheckResult {
             ScoreRule::Free => self,
             ScoreRule::Ignored => Self { score: None, ..self },
             ScoreRule::Share => self.with_score_as_share(),
+            ScoreRule::Positive => self.with_positive_score(Score::Points),
+            ScoreRule::PositiveShareOrPoints => self.with_positive_score(share_or_points),
             ScoreRule::Forbidden | ScoreRule::Required | ScoreRule::UpTo(_) => {
                 match self.breach_of(rule) {
                     Some(breach) => Self::fault(format!("the checker {breach}")),
@@ -45,6 +47,17 @@ impl CheckResult {
         };
         let verdict = if share < 1.0 { Verdict::WrongAnswer } else { self.verdict };
         Self { verdict, score: Some(Score::Share(share)), ..self }
+    }
+
+    /// Accepts a score above 0, as the kind of score that `read` makes of it, and rejects any other.
+    fn with_positive_score(self, read: fn(f64) -> Score) -> Self {
+        let Some(score) = self.score else { return self };
+        if score.number() <= 0.0 {
+            return Self { verdict: Verdict::WrongAnswer, score: None, ..self };
+        }
+        // A partial score comes as a wrong answer with a share. Points do not undo a rejection.
+        let verdict = if let Score::Share(_) = score { Verdict::Accepted } else { self.verdict };
+        Self { verdict, score: Some(read(score.number())), ..self }
     }
 
     /// Takes any score for a share of the case's worth. Less than all of it is a wrong answer.
@@ -83,6 +96,10 @@ impl CheckResult {
     }
 }
 
+fn share_or_points(number: f64) -> Score {
+    if number <= 1.0 { Score::Share(number) } else { Score::Points(number) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Score::{Points, Share};
@@ -92,6 +109,7 @@ mod tests {
     #[test]
     fn a_score_is_held_to_the_rule_of_its_case() {
         let either = ScoreRule::ShareOrPoints;
+        let in_group = ScoreRule::PositiveShareOrPoints;
         let table = [
             (either, Accepted, Some(Points(0.6)), WrongAnswer, Some(Share(0.6))),
             (either, Accepted, Some(Share(0.6)), WrongAnswer, Some(Share(0.6))),
@@ -102,6 +120,11 @@ mod tests {
             (ScoreRule::Share, Accepted, Some(Points(1.0)), Accepted, None),
             (ScoreRule::Share, Accepted, Some(Points(0.5)), WrongAnswer, Some(Share(0.5))),
             (ScoreRule::Share, Accepted, Some(Points(2.0)), JudgeError, None),
+            (ScoreRule::Positive, Accepted, Some(Points(0.5)), Accepted, Some(Points(0.5))),
+            (ScoreRule::Positive, WrongAnswer, Some(Share(0.5)), Accepted, Some(Points(0.5))),
+            (ScoreRule::Positive, Accepted, Some(Points(0.0)), WrongAnswer, None),
+            (in_group, Accepted, Some(Points(0.5)), Accepted, Some(Share(0.5))),
+            (in_group, Accepted, Some(Points(7.0)), Accepted, Some(Points(7.0))),
             (ScoreRule::Forbidden, Accepted, Some(Share(1.0)), JudgeError, None),
             (ScoreRule::Required, Accepted, None, JudgeError, None),
             (ScoreRule::Required, WrongAnswer, None, WrongAnswer, None),

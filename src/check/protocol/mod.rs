@@ -8,11 +8,13 @@ mod cph;
 mod custom_grader;
 mod kattis;
 mod rules;
+mod scorer;
 mod testlib;
 
 pub use check_result::CheckResult;
 pub use custom_grader::{read_grade, write_grades};
 pub use rules::{CheckerFiles, EndedProgram, ProtocolRules};
+pub use scorer::shows_usage;
 
 use crate::model::Protocol;
 
@@ -22,5 +24,7 @@ pub fn rules_of(protocol: Protocol) -> &'static dyn ProtocolRules {
         Protocol::Testlib => &testlib::Testlib,
         Protocol::Cph => &cph::Cph,
         Protocol::Kattis => &kattis::Kattis,
+        Protocol::Scorer => &scorer::ScoringTool::Scorer,
+        Protocol::Tester => &scorer::ScoringTool::Tester,
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::check_result::CheckResult;
-use crate::model::{Score, Verdict};
+use crate::model::{Score, ScorePattern, Verdict};
 use crate::process::{End, Finished};
 use crate::text;
 
@@ -28,6 +28,7 @@ pub struct EndedProgram<'a> {
     pub stdout: &'a [u8],
     /// The folder that it could write in.
     pub feedback: &'a Path,
+    pub score_pattern: &'a ScorePattern,
 }
 
 impl EndedProgram<'_> {

@@ -51,6 +51,10 @@ impl ProtocolRules for Testlib {
             return Ok(partially_correct(percent));
         }
         match status {
+            // A contest's scorer that is given as a checker exits with 0 even when it rejects.
+            OK if program.score_pattern.find(&program.printed()) == Some(0.0) => {
+                Ok(Decision { verdict: Verdict::WrongAnswer, score: None })
+            }
             OK => Ok(Decision { verdict: Verdict::Accepted, score: None }),
             WRONG_ANSWER | PRESENTATION_ERROR if shows_crash(&stderr) => Err("crashed".to_owned()),
             WRONG_ANSWER | PRESENTATION_ERROR | DIRT | UNEXPECTED_EOF => {
@@ -122,6 +126,7 @@ mod tests {
     fn the_status_and_standard_error_together_give_the_result() {
         let table = [
             (0, "ok 3 numbers", Verdict::Accepted, None),
+            (0, "illegal tour\nScore = 0", Verdict::WrongAnswer, None),
             (1, "wrong answer 1st numbers differ", Verdict::WrongAnswer, None),
             (1, "Traceback (most recent call last):", Verdict::JudgeError, None),
             (3, "FAIL the jury's answer is worse", Verdict::JudgeError, None),
@@ -146,8 +151,13 @@ mod tests {
                 stderr: stderr.into(),
             };
             let feedback = "unused".as_ref();
-            let program =
-                EndedProgram { role: "checker", finished: &finished, stdout: &[], feedback };
+            let program = EndedProgram {
+                role: "checker",
+                finished: &finished,
+                stdout: &[],
+                feedback,
+                score_pattern: &Default::default(),
+            };
             let result = Testlib.result(&program);
             assert_eq!((result.verdict, result.score), (verdict, score), "{status}, {stderr}");
         }

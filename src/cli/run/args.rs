@@ -11,6 +11,7 @@ use crate::cli::rerun::RunCommand;
 use crate::discover::{Target, TargetSpec};
 use crate::results::CaseResult;
 use crate::run::ShardNumber;
+use crate::scores::{Recording, RunName};
 use crate::units;
 
 /// Judge solutions on their test cases
@@ -22,6 +23,7 @@ Examples:
   judge run a.py --tests samples.zip --checker float:1e-6
   judge run light-up --case 'large/*'    a problem of this workspace
   judge run all --against HEAD           did my edit break it, or slow it down?
+  judge run a.cpp --tests tools/in --scorer tools/src/bin/vis.rs --objective min
   judge run package.zip                  a Kattis or Polygon package")]
 pub struct Args {
     /// all, a problem, PROBLEM/SOLUTION, a source file, an executable, or a package [default: the
@@ -64,13 +66,24 @@ pub struct Args {
     #[arg(long, value_name = "REV", help_heading = "Regressions")]
     #[arg(conflicts_with_all = ["baseline", "command"])]
     pub against: Option<String>,
-    /// How long --against may spend on repeating runs
+    /// How long a comparison may spend on repeating runs
     #[arg(long, value_name = "TIME", help_heading = "Regressions")]
     #[arg(default_value = "60s", value_parser = units::parse_time)]
     pub budget: Duration,
-    /// Compare with a report that --json wrote
-    #[arg(long, value_name = "RUN.json", help_heading = "Regressions")]
+    /// Compare with a report that --json wrote, or with a run of `judge history`: its number, or
+    /// `last`
+    #[arg(long, value_name = "RUN", help_heading = "Regressions")]
     pub baseline: Option<PathBuf>,
+
+    /// Record this text with the run, for `judge history`
+    #[arg(long, value_name = "TEXT", help_heading = "Scores", allow_hyphen_values = true)]
+    note: Option<String>,
+    /// Leave the history and the best scores as they are
+    #[arg(long, help_heading = "Scores", conflicts_with = "note")]
+    no_record: bool,
+    /// Save the output of each case as DIR/CASE.txt, for a visualiser
+    #[arg(long, value_name = "DIR", help_heading = "Scores")]
+    pub keep_output: Option<PathBuf>,
 
     #[command(flatten)]
     pub build: BuildArgs,
@@ -95,6 +108,22 @@ impl Args {
             return vec![TargetSpec::Nothing];
         }
         self.targets.iter().cloned().map(TargetSpec::Word).collect()
+    }
+
+    /// The run of the history that `--baseline` names. A file of the same name goes before it.
+    pub fn recorded_baseline(&self) -> Option<RunName> {
+        let word = self.baseline.as_ref()?;
+        if word.is_file() { None } else { RunName::parse(word.to_str()?) }
+    }
+
+    /// What is stored of the scores. A shard is not a run that anyone would want to go back to.
+    pub fn recording(&self, build: &BuildArgs) -> Recording {
+        Recording {
+            keeps_best_scores: !self.no_record,
+            keeps_history: !self.no_record && self.shard.is_none(),
+            note: self.note.clone().unwrap_or_default(),
+            options: RunCommand::options_of(build),
+        }
     }
 
     /// The command that runs just the case of `result` again.

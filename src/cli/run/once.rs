@@ -15,7 +15,10 @@ use crate::regress::{self, EarlierRun, Revision};
 use crate::report::screen::Screen;
 use crate::report::{self, Console, RunView, ViewOptions, commands};
 use crate::results::{Conclusion, Report, Shard, Status};
-use crate::run::{self, RunOptions, Session, SessionSettings, Verbosity};
+use crate::run::{
+    self, BuiltSubmission, OutputKeeper, RunOptions, Session, SessionSettings, Verbosity,
+};
+use crate::scores::{self, OutputFolder, ScoreKeeper};
 use crate::watch::{self, Watcher};
 
 pub struct Run<'a> {
@@ -71,7 +74,8 @@ impl Run<'_> {
         let view = RunView::new(self.console, names, options);
         let mut report = self.judge(&config, &submissions, earlier, shard, &view)?;
         report.errors.splice(0..0, errors);
-        report.warnings = commands::target::warnings_for_report(targets, &warnings);
+        report.warnings =
+            commands::target::warnings_for_report(targets, &[warnings, report.warnings].concat());
         report.nothing_to_rerun = nothing_to_rerun;
         // Looking up the processor takes time, and only a file has a use for it.
         if !self.args.reports.files().is_empty() {
@@ -178,13 +182,14 @@ impl Run<'_> {
         let built = run::prepare(&session, submissions, &self.options());
         self.watch(|| session.source_files());
         let built = built?;
-        let mut report = run::execute(&session, &built, &self.options())?;
+        let mut report = self.execute_and_rank(config, &session, submissions, &built)?;
         view.end_solutions();
         if self.args.baseline.is_some() || self.args.reports.include_json() {
             regress::add_case_digests(&mut report, submissions);
         }
         if let Some(earlier) = earlier {
-            report.comparison = Some(earlier.compare(&session, &built, &report)?);
+            report.comparison =
+                Some(earlier.compare(&session, &built, &report, self.args.budget)?);
         }
         ensure!(!session.is_cancelled(), "the run was cancelled");
         if let Some(shard) = shard {
@@ -193,11 +198,45 @@ impl Run<'_> {
         Ok(report)
     }
 
+    /// Judges the `built` submissions, and keeps what the user wants kept of their outputs and scores.
+    fn execute_and_rank(
+        &self,
+        config: &Config,
+        session: &Session,
+        submissions: &[Submission],
+        built: &[BuiltSubmission],
+    ) -> Result<Report> {
+        let args = self.args;
+        let output_folder = match &args.keep_output {
+            Some(folder) => Some(OutputFolder::new(folder, submissions)?),
+            None => None,
+        };
+        let score_keeper = ScoreKeeper::new(config, built, args.recording(self.build));
+        let mut keepers: Vec<&dyn OutputKeeper> = vec![&score_keeper];
+        if let Some(output_folder) = &output_folder {
+            keepers.push(output_folder);
+        }
+        let mut report = run::execute_and_keep(session, built, &self.options(), &keepers)?;
+        ensure!(!session.is_cancelled(), "the run was cancelled");
+        report.errors.extend(output_folder.and_then(OutputFolder::into_error));
+        report.warnings =
+            score_keeper.finish(session, &mut report, !args.reports.files().is_empty());
+        self.console.clear_progress();
+        self.console.warn_of_all(&report.warnings);
+        Ok(report)
+    }
+
     fn earlier_run(
         &self,
         config: &Config,
         submissions: &[Submission],
     ) -> Result<Option<EarlierRun>> {
+        if let Some(name) = self.args.recorded_baseline()
+            && !submissions.is_empty()
+        {
+            let baseline = scores::baseline_from_history(name, submissions, config)?;
+            return Ok(Some(EarlierRun::Baseline(Box::new(baseline))));
+        }
         if let Some(path) = &self.args.baseline {
             return Ok(Some(EarlierRun::Baseline(Box::new(report::read_json(path)?))));
         }
@@ -205,10 +244,7 @@ impl Run<'_> {
             && let Some(first) = submissions.first()
         {
             let revision = Revision::unpack(name, &first.solution.source, config)?;
-            return Ok(Some(EarlierRun::Revision {
-                revision: revision.into(),
-                budget: self.args.budget,
-            }));
+            return Ok(Some(EarlierRun::Revision(Box::new(revision))));
         }
         Ok(None)
     }

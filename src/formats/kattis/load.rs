@@ -14,7 +14,7 @@ use super::submissions::add_submissions;
 use crate::formats::format::{Evidence, Format};
 use crate::formats::plain;
 use crate::formats::reader::{Reader, parse_yaml};
-use crate::model::Problem;
+use crate::model::{Objective, Problem};
 use crate::{files, text};
 
 pub const FORMAT: Format = Format { detect, load, saved_for_sources: None };
@@ -67,6 +67,9 @@ fn configure<'a>(
         problem.warnings.push(format!("{MANIFEST} has the unknown key {key:?}, which is ignored"));
     }
     problem.scoring.has_scores = kind.is_scoring;
+    if kind.is_scoring && manifest.least_score_is_best() {
+        problem.scoring.objective = Some(Objective::Min);
+    }
     problem.interface.stderr_is_output = version != Version::Legacy;
 
     let limits = manifest.limits.unwrap_or_default();

@@ -47,6 +47,11 @@ pub fn is_role_folder(name: &str) -> bool {
     Role::of_word(name).is_some()
 }
 
+/// Whether a folder's name says that its files are inputs, as `in`, `in2` and `small_inputs` do.
+pub fn is_folder_of_inputs(name: &str) -> bool {
+    words(name).into_iter().any(|word| Role::of_word(word) == Some(Role::Input))
+}
+
 /// Splits `name` into runs of letters and runs of everything else.
 pub fn words(name: &str) -> Vec<&str> {
     let mut words = Vec::new();

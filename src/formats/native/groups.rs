@@ -40,7 +40,7 @@ pub fn add_groups(problem: &mut Problem, entries: Vec<GroupEntry>) -> Result<()>
     let ungrouped = (0..problem.cases.len()).filter(|index| !grouped.contains(index));
     let mut members: Vec<Member> = ungrouped.map(|index| Member::case(index, 0.0)).collect();
     members.extend(groups.into_iter().map(Member::from));
-    problem.scoring = Scoring::sum_of(members);
+    problem.scoring = Scoring { objective: problem.scoring.objective, ..Scoring::sum_of(members) };
     Ok(())
 }
 

@@ -11,6 +11,7 @@ use super::solutions::{add_solutions, set_reference};
 use crate::formats::fields::stream_file_name;
 use crate::formats::format::{Evidence, Format};
 use crate::formats::glance::Glance;
+use crate::formats::optimisation::OptimisationRules;
 use crate::formats::plain;
 use crate::formats::programs::{parse_checker, program_at, source_at};
 use crate::formats::reader::Reader;
@@ -81,7 +82,8 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
         output_bytes: manifest.output_limit,
     });
     problem.judging = read_judging(&manifest, home)?;
-    problem.answer_optional = is_answer_optional(&problem.judging, manifest.needs_answer)?;
+    read_optimisation(&manifest, home)?.apply(problem, manifest.checker.is_some())?;
+    problem.answer_optional |= is_answer_optional(&problem.judging, manifest.needs_answer)?;
     problem.interface.input_file = stream_file_name(manifest.input_file.as_deref())?;
     problem.interface.output_file = stream_file_name(manifest.output_file.as_deref())?;
     if let Some(path) = &manifest.validator {
@@ -112,6 +114,24 @@ fn read_judging(manifest: &Manifest, home: &Path) -> Result<Judging> {
         None => Checker::default(),
     };
     Ok(Judging::new(checker, interactor, 1))
+}
+
+fn read_optimisation(manifest: &Manifest, home: &Path) -> Result<OptimisationRules> {
+    let Manifest { objective, scorer, tester, score_pattern, checker, interactor, .. } = manifest;
+    ensure!(
+        checker.is_none() || (scorer.is_none() && tester.is_none()),
+        "a scorer or a tester takes the place of the checker; remove one of the keys"
+    );
+    ensure!(
+        interactor.is_none() || tester.is_none(),
+        "a tester takes the place of the interactor; remove one of the keys"
+    );
+    Ok(OptimisationRules {
+        objective: *objective,
+        scorer: scorer.as_ref().map(|path| home.join(path)),
+        tester: tester.as_ref().map(|path| home.join(path)),
+        score_pattern: score_pattern.as_deref().map(str::parse).transpose()?,
+    })
 }
 
 /// Unless the manifest says otherwise, an interactor needs no answer and a checker needs one.

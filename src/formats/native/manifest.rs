@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::formats::fields::OneOrMany;
-use crate::model::{Pattern, Protocol};
+use crate::model::{Objective, Pattern, Protocol};
 use crate::units;
 
 #[derive(Default, Deserialize)]
@@ -24,6 +24,10 @@ pub struct Manifest {
     pub checker: Option<String>,
     pub interactor: Option<PathBuf>,
     pub protocol: Protocol,
+    pub objective: Option<Objective>,
+    pub scorer: Option<PathBuf>,
+    pub tester: Option<PathBuf>,
+    pub score_pattern: Option<String>,
     pub needs_answer: Option<bool>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,

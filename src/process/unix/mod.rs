@@ -34,6 +34,7 @@ mod reap;
 pub mod scratch;
 mod shutdown;
 mod signals;
+mod stand_in;
 mod supervisor;
 mod wire;
 
@@ -50,4 +51,5 @@ pub use poll::{Interest, wait};
 pub use shutdown::{
     clean_up_when_interrupted, defer_interruption, on_interruption, suspend, was_continued,
 };
+pub use stand_in::{StandIn, StandInListener, stand_in_if_asked};
 pub use supervisor::{max_stack_bytes, supervise_if_asked};

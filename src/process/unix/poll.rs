@@ -27,6 +27,12 @@ impl<'a> Interest<'a> {
     pub fn writable(file: &'a impl AsFd) -> Self {
         Self { file: Some(file.as_fd()), events: PollFlags::OUT }
     }
+
+    /// An interest that is ready when nobody is left to read what would be written.
+    pub fn broken(file: &'a impl AsFd) -> Self {
+        // `poll` reports an error or a hang-up without being asked.
+        Self { file: Some(file.as_fd()), events: PollFlags::empty() }
+    }
 }
 
 /// Sleeps until any of `interests` is ready or `timeout` has passed, and says which are ready.

@@ -63,7 +63,7 @@ fn facts(problem: &Problem) -> Vec<String> {
     if problem.judging.max_passes() > 1 {
         facts.push("multi-pass".to_owned());
     }
-    if problem.scoring.has_scores {
+    if problem.scoring.has_scores || problem.scoring.objective.is_some() {
         facts.push("scored".to_owned());
     }
     facts

@@ -5,6 +5,7 @@ pub mod add;
 pub mod bundle;
 pub mod exec;
 pub mod generate;
+pub mod history;
 pub mod list;
 pub mod listen;
 pub mod scaffold;

@@ -12,8 +12,10 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use crate::model::Verdict;
 use crate::report::changes;
 use crate::report::explanation::Explanation;
+use crate::report::score_words::describe_score_change;
 use crate::results::{
-    CaseChange, CaseKey, CaseResult, Conclusion, Outcome, Report, SolutionResults, Status, Summary,
+    CaseChange, CaseKey, CaseResult, Conclusion, Outcome, Report, ScoreChange, ScoreFinding,
+    SolutionResults, Status, Summary,
 };
 use crate::text::{self, count_of};
 
@@ -21,7 +23,13 @@ pub fn render(report: &Report, conclusion: &Conclusion) -> Result<String> {
     let changes = report.changes_by_key();
     let mut junit = quick_junit::Report::new("judge");
     for solution in report.by_solution() {
-        junit.add_test_suite(suite_of_solution(&solution, &changes));
+        let mut suite = suite_of_solution(&solution, &changes);
+        let name = (&solution.summary.problem, &solution.summary.solution);
+        if let Some(change) = report.score_changes().find(|it| (&it.problem, &it.solution) == name)
+        {
+            add_test(&mut suite, "(score)", status_of_scores(change), 0.0);
+        }
+        junit.add_test_suite(suite);
     }
     let mut errors = report.errors.clone();
     if conclusion.outcome == Outcome::NothingChecked {
@@ -101,6 +109,13 @@ fn status_of_case(
     }
     if result.verdict == Verdict::Unchecked {
         return skipped(result.first_line_of_message());
+    }
+    TestCaseStatus::success()
+}
+
+fn status_of_scores(change: &ScoreChange) -> TestCaseStatus {
+    if change.finding == ScoreFinding::Worse {
+        return failed(NonSuccessKind::Failure, "regression", &describe_score_change(change));
     }
     TestCaseStatus::success()
 }

@@ -15,11 +15,13 @@ use crate::discover::Target;
 use crate::model::Submission;
 use crate::report::console::Console;
 use crate::report::progress;
-use crate::report::style::Tone;
+use crate::report::score_words::show_relative;
+use crate::report::style::{SEPARATOR, Tone};
 use crate::report::terminal::last_line;
-use crate::results::{Conclusion, Outcome, Report};
+use crate::results::{Conclusion, Outcome, Report, Summary};
 use crate::run::Event;
 use crate::sync::lock;
+use crate::units::show_score;
 use crate::{process, text};
 
 /// Results may come by the thousand, so they are drawn at most this often.
@@ -169,6 +171,11 @@ impl Screen {
             report.solutions.iter().map(|it| it.compiler_warnings.len() + it.warnings.len());
         state.warning_count = self.console.warnings_collected() + of_solutions.sum::<usize>();
         state.status = last_line(&with_unchanged_cases(conclusion), None);
+        if let [Summary { score: Some(score), relative: Some(relative), .. }] = report.solutions[..]
+        {
+            let relative = show_relative(relative);
+            state.status += &format!("{SEPARATOR}score {} ({relative})", show_score(score));
+        }
     }
 
     /// Shows the report of a run that was not cancelled, or the `error` that it has ended with.

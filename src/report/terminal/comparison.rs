@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::score_changes::score_change_lines;
 use crate::report::changes::{figures, label};
 use crate::report::grid::grid;
 use crate::report::style::{SEPARATOR, Tone, nonzero_counts};
-use crate::results::{CaseChange, ChangeKind, Likeness, RunComparison};
+use crate::results::{CaseChange, ChangeKind, Likeness, RunComparison, ScoreFinding};
 use crate::text;
 
 /// This many cases are listed for each kind of change, unless all are asked for.
@@ -34,6 +35,10 @@ pub fn describe_comparison(comparison: &RunComparison, verbose: bool) -> String 
         let advice = Tone::Quiet.paint("Give it a larger --budget, or fewer cases with --case.");
         lines.push(format!("  {advice}"));
     }
+    // Scores that are the same are among what is called unchanged.
+    for change in comparison.scores.iter().filter(|it| it.finding != ScoreFinding::Same) {
+        lines.extend(score_change_lines(change, comparison, verbose));
+    }
     lines.join("\n")
 }
 
@@ -45,6 +50,8 @@ fn counts_without_change(comparison: &RunComparison) -> Vec<String> {
         (comparison.count(Likeness::SameUsage), "alike in time and memory, but unchecked"),
     ]);
     let mut counts: Vec<String> = doubtful.iter().map(|it| Tone::Caution.paint(it)).collect();
+    counts
+        .extend(nonzero_counts(&[(comparison.count(Likeness::OtherScore), "with another score")]));
     let unchanged = comparison.count(Likeness::Unchanged);
     if unchanged > 0 || counts.is_empty() {
         counts.push(format!("{unchanged} unchanged"));

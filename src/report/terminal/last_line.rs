@@ -32,12 +32,22 @@ fn headline(Conclusion { outcome, counts }: &Conclusion) -> String {
         Outcome::NotAsExpected => {
             format!("Not as expected: {} of {solutions}", counts.solutions_not_as_expected)
         }
-        Outcome::Regressed => format!("Regressed on {}", count_of(counts.cases_regressed, "case")),
+        Outcome::Regressed => describe_regressions(counts.cases_regressed, counts.scores_regressed),
         Outcome::Unchanged => "Nothing has changed".to_owned(),
         Outcome::Passed => format!("Passed {cases}"),
         Outcome::AsExpected => {
             format!("As expected: {solutions}, {}", count_of(counts.cases_checked, "run"))
         }
+    }
+}
+
+fn describe_regressions(cases: usize, scores: usize) -> String {
+    let on_cases = format!("Regressed on {}", count_of(cases, "case"));
+    match (cases, scores) {
+        (_, 0) => on_cases,
+        (0, 1) => "The score is worse".to_owned(),
+        (0, _) => format!("The scores of {scores} solutions are worse"),
+        _ => format!("{on_cases}, and in score"),
     }
 }
 

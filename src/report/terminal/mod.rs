@@ -5,9 +5,11 @@
 mod cases;
 mod comparison;
 mod last_line;
+mod ranking;
 mod run_view;
-mod scores;
+mod score_changes;
 mod solution;
+mod subtasks;
 
 pub use cases::ViewOptions;
 pub use last_line::last_line;

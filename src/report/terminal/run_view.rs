@@ -6,12 +6,13 @@ use std::time::Duration;
 use super::cases::{CaseList, ViewOptions};
 use super::comparison::describe_comparison;
 use super::last_line::last_line;
-use super::scores::score_table;
+use super::ranking::{CaseDetail, describe_ranking};
 use super::solution::solution_lines;
+use super::subtasks::score_table;
 use crate::report::console::Console;
 use crate::report::grid;
 use crate::report::style::{SEPARATOR, Tone};
-use crate::results::{Conclusion, Outcome, Report, SolutionResults, Summary};
+use crate::results::{Conclusion, Outcome, Ranking, Report, SolutionResults, Summary};
 use crate::run::{Event, JudgedSolution};
 use crate::sync::lock;
 use crate::text::{self, count_of};
@@ -70,7 +71,7 @@ impl<'a> RunView<'a> {
         self.end_problem(&mut lock(&self.of_current_problem));
     }
 
-    /// Shows any comparison, a last line that sums up, and any faults of the run itself.
+    /// Shows any rankings and comparison, a last line that sums up, and any faults of the run itself.
     pub fn conclude(&self, report: &Report, conclusion: &Conclusion, elapsed: Option<Duration>) {
         self.end_solutions();
         if conclusion.outcome == Outcome::NothingToRerun {
@@ -81,6 +82,7 @@ impl<'a> RunView<'a> {
             });
             return;
         }
+        self.show_rankings(report);
         if let Some(comparison) = &report.comparison {
             self.console.warn_of_all(&comparison.warnings);
             self.console.say(describe_comparison(comparison, self.options.verbose) + "\n");
@@ -88,6 +90,25 @@ impl<'a> RunView<'a> {
         self.console.say(last_line(conclusion, elapsed));
         for error in &report.errors {
             self.console.error(error);
+        }
+    }
+
+    /// The scores of single cases are left out beside other problems, and beside a comparison.
+    fn show_rankings(&self, report: &Report) {
+        if report.solutions.iter().all(|summary| summary.relative.is_none()) {
+            return;
+        }
+        let solutions = report.by_solution();
+        let has_one_problem = SolutionResults::by_problem(&solutions).count() == 1;
+        let detail = if self.options.verbose {
+            CaseDetail::All
+        } else if has_one_problem && report.comparison.is_none() {
+            CaseDetail::Brief
+        } else {
+            CaseDetail::None
+        };
+        for ranking in SolutionResults::by_problem(&solutions).filter_map(Ranking::of) {
+            self.console.say(describe_ranking(&ranking, detail) + "\n");
         }
     }
 

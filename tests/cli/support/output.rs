@@ -87,6 +87,7 @@ impl Output {
             (format!("{TIME}, {MEMORY}"), "[TIME], [MEMORY]"),
             (format!("(?m) · {TIME}$"), " · [TIME]"),
             (format!(r"(after|used|run \() ?{TIME}"), "$1 [TIME]"),
+            (r"\d{4}-\d\d-\d\d \d\d:\d\d".to_owned(), "[DATE AND TIME] "),
             (r"(?m): .*[/\\]texts[/\\]\w+[/\\]".to_owned(), ": [TEXTS]/"),
         ];
         let mut screen = self.transcript();

@@ -5,8 +5,9 @@ use maud::{Markup, html};
 use crate::model::Verdict;
 use crate::report::changes;
 use crate::report::explanation::{Explanation, Span, plain_text};
-use crate::report::style::Tone;
-use crate::results::{CaseChange, CaseResult, Measurement, Summary};
+use crate::report::score_words::{show_change, show_relative};
+use crate::report::style::{SEPARATOR, Tone};
+use crate::results::{CaseChange, CaseResult, Measurement, ScorePair, Standing, Summary};
 use crate::units::{show_kib, show_ms, show_number, show_score};
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl Cell<'_> {
         let verdict = self.result.verdict;
         let is_surprise = verdict.is_failure() && !self.summary.as_expected;
         let has_changed = self.change.is_some_and(|change| !change.changes.is_empty());
-        is_surprise || has_changed || verdict == Verdict::Unchecked
+        is_surprise || has_changed || self.moved_score().is_some() || verdict == Verdict::Unchecked
     }
 
     pub fn markup(&self) -> Markup {
@@ -54,10 +55,29 @@ impl Cell<'_> {
                 (bar("time", self.time(now), before.map(|before| self.time(before))))
                 (bar("memory", self.memory(now), before.map(|before| self.memory(before))))
             }
-            @if let Some(score) = self.result.score_number() { div { "score " (show_score(score)) } }
+            @if let Some(score) = self.describe_score() { div { (score) } }
             @if let Some(change) = self.change { (list_of_changes(change)) }
             @if verdict != Verdict::Accepted { (folded(&Explanation::of_result(self.result))) }
         }
+    }
+
+    fn describe_score(&self) -> Option<String> {
+        let mut words = format!("score {}", show_score(self.result.score_number()?));
+        if let Some(Standing { best: Some(best), relative, .. }) = self.result.standing {
+            words += &format!("{SEPARATOR}{} of {}", show_relative(relative), show_score(best));
+        }
+        if let Some(pair) = self.moved_score() {
+            words += &format!(
+                "{SEPARATOR}{} from {}",
+                show_change(pair.change()),
+                show_score(pair.before)
+            );
+        }
+        Some(words)
+    }
+
+    fn moved_score(&self) -> Option<ScorePair> {
+        self.change?.score.filter(|pair| pair.has_moved())
     }
 
     fn time(&self, Measurement { cpu_ms, .. }: Measurement) -> Amount {

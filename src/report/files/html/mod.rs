@@ -5,6 +5,8 @@
 
 mod cell;
 mod page;
+mod plot;
 mod problem;
+mod scores;
 
 pub use page::render;

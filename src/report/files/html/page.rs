@@ -5,7 +5,7 @@ use maud::{PreEscaped, html};
 
 use super::problem::problem_section;
 use crate::report::style::SEPARATOR;
-use crate::results::{Conclusion, Outcome, Report, Status};
+use crate::results::{Conclusion, Outcome, Report, SolutionResults, Status};
 use crate::text::{self, count_of};
 
 const STYLE: &str = include_str!("page.css");
@@ -16,7 +16,7 @@ pub fn render(report: &Report, conclusion: &Conclusion) -> Result<String> {
     let tone = if conclusion.status() == Status::AsExpected { "good" } else { "bad" };
     let changes = report.changes_by_key();
     let solutions = report.by_solution();
-    let problems = solutions.chunk_by(|first, next| first.summary.problem == next.summary.problem);
+    let problems = SolutionResults::by_problem(&solutions);
     let page = html! {
         (PreEscaped("<!doctype html>\n"))
         html lang="en" {
@@ -42,7 +42,7 @@ pub fn render(report: &Report, conclusion: &Conclusion) -> Result<String> {
                 " "
                 label for="notable" { "Only surprises and changes" }
                 @for of_problem in problems {
-                    (problem_section(of_problem, &changes))
+                    (problem_section(report, of_problem, &changes))
                 }
             }
         }
@@ -59,7 +59,7 @@ fn headline(Conclusion { outcome, counts }: &Conclusion) -> String {
         Outcome::CasesFailed | Outcome::NotAsExpected => {
             format!("{} not as expected", count_of(counts.solutions_not_as_expected, "solution"))
         }
-        Outcome::Regressed => count_of(counts.cases_regressed, "regression"),
+        Outcome::Regressed => count_of(counts.regressions(), "regression"),
         Outcome::Unchanged => "Nothing has changed".to_owned(),
         Outcome::Passed | Outcome::AsExpected => "Everything as expected".to_owned(),
     }
@@ -74,7 +74,7 @@ fn facts_of_run(report: &Report, conclusion: &Conclusion) -> String {
         facts.push(format!("{}, {}", machine.processor, count_of(machine.cores, "core")));
     }
     if let Some(comparison) = &report.comparison {
-        let regressions = count_of(conclusion.counts.cases_regressed, "regression");
+        let regressions = count_of(conclusion.counts.regressions(), "regression");
         facts.push(format!("against {}, with {regressions}", comparison.against));
         facts.extend_from_slice(&comparison.warnings);
     }

@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 
 use super::cell::{Cell, class_of_verdict};
+use super::scores::scores_section;
 use crate::model::Verdict;
+use crate::report::score_words::describe_score_change;
 use crate::report::style::{SEPARATOR, describe_time_factor};
-use crate::results::{CaseChange, CaseKey, SolutionResults};
+use crate::results::{
+    CaseChange, CaseKey, Ranking, Report, ScoreChange, ScoreFinding, SolutionResults,
+};
 use crate::text;
 use crate::units::{show_kib, show_ms, show_score};
 
@@ -22,12 +26,20 @@ struct Row<'a> {
 
 /// The section for `solutions`, which all belong to one problem.
 pub fn problem_section<'a>(
+    report: &Report,
     solutions: &[SolutionResults<'a>],
     changes: &HashMap<CaseKey<'a>, &'a CaseChange>,
 ) -> Markup {
+    let problem = &solutions[0].summary.problem;
     html! {
         section style={ "--columns:" (solutions.len()) } {
-            h2 { (text::visible(&solutions[0].summary.problem)) }
+            h2 { (text::visible(problem)) }
+            @for change in report.score_changes().filter(|it| it.problem == *problem) {
+                (score_change(change))
+            }
+            @if let Some(ranking) = Ranking::of(solutions) {
+                (scores_section(&ranking, &report.history))
+            }
             table.heading {
                 tr {
                     th { small { "case" } }
@@ -41,6 +53,15 @@ pub fn problem_section<'a>(
             }
         }
     }
+}
+
+fn score_change(change: &ScoreChange) -> Markup {
+    let class = match change.finding {
+        ScoreFinding::Worse => "bad",
+        ScoreFinding::Better => "good",
+        ScoreFinding::Unclear | ScoreFinding::Same => "foreseen",
+    };
+    html! { p class=(class) { (text::visible(&change.solution)) ", " (describe_score_change(change)) } }
 }
 
 fn column_heading(solution: &SolutionResults) -> Markup {
