@@ -2,6 +2,7 @@
  * and wait for it. No limits, no scratch folder, no report.
  *
  *   floor cases PROGRAM FOLDER COUNT            FOLDER holds 1.in, 1.ans, 2.in and so on
+ *   floor score SOLUTION SCORER COUNT           in/ holds 0001.txt and so on; outputs go to a file
  *   floor stress GENERATOR REFERENCE SOLUTION COUNT
  */
 #define _GNU_SOURCE
@@ -82,10 +83,36 @@ static void stress(char **programs, int number) {
     require(strcmp(found, expected) == 0, "they disagree");
 }
 
+static void score(char *solution, char *scorer, int number) {
+    char input_path[32], said[256] = "";
+    snprintf(input_path, sizeof input_path, "in/%04d.txt", number);
+    pid_t pid;
+    int status;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, 0, input_path, O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, 1, "output", O_WRONLY | O_CREAT | O_EXCL, 0600);
+    require(posix_spawn(&pid, solution, &actions, NULL, (char *[]){solution, NULL}, environ) == 0,
+            "cannot start");
+    posix_spawn_file_actions_destroy(&actions);
+    require(wait(&status) > 0 && status == 0, "the solution failed");
+    int output = start((char *[]){scorer, input_path, "output", NULL}, 0);
+    require(read(output, said, sizeof said - 1) > 0 && strstr(said, "Score = "), "no score");
+    finish(output);
+    unlink("output");
+}
+
 int main(int argc, char **argv) {
     int is_stress = argc == 6 && strcmp(argv[1], "stress") == 0;
-    require(is_stress || (argc == 5 && strcmp(argv[1], "cases") == 0), "bad arguments");
+    int is_scored = argc == 5 && strcmp(argv[1], "score") == 0;
+    require(is_stress || is_scored || (argc == 5 && strcmp(argv[1], "cases") == 0), "bad arguments");
     for (int number = 1; number <= atoi(argv[argc - 1]); number++) {
-        is_stress ? stress(argv + 2, number) : judge(argv[2], argv[3], number);
+        if (is_stress) {
+            stress(argv + 2, number);
+        } else if (is_scored) {
+            score(argv[2], argv[3], number);
+        } else {
+            judge(argv[2], argv[3], number);
+        }
     }
 }

@@ -66,6 +66,15 @@ def python_peer(name: str, *requirements: str) -> Path:
     return home / "bin"
 
 
+def crate_peer(name: str, version: str) -> Path:
+    """Install a program from crates.io once, and return its path."""
+    program = PEERS / name / "bin" / name
+    if not program.exists():
+        install = ["cargo", "install", "--quiet", "--locked", f"{name}@{version}"]
+        subprocess.run([*install, "--root", PEERS / name], check=True)
+    return program
+
+
 def wait_for_precompiled_header() -> None:
     """Wait for the work that judge leaves to the background after a first C++ build."""
     headers = Path(os.environ["XDG_CACHE_HOME"], "judge", "headers")

@@ -19,6 +19,8 @@ use crate::{files, formats, text};
 
 /// The word that stands for every problem of the workspace.
 const ALL: &str = "all";
+/// A contest's scorer lies at most this deep among its tools.
+const TOOL_DEPTH: usize = 3;
 
 /// What a command asks of the targets that are found for it.
 #[derive(Default)]
@@ -233,7 +235,19 @@ impl Search<'_> {
         if self.request.cases_optional {
             return Ok(Some(self.lookup.any_tests_near(path)));
         }
-        self.lookup.tests_near(path)
+        match (self.lookup.tests_near(path)?, self.inputs_beside_tools()) {
+            (None, Some(folder)) => Ok(Some(self.lookup.given(&folder, None)?.into())),
+            (near, _) => Ok(near),
+        }
+    }
+
+    /// The folder `in` that comes with a contest's scorer or tester, as `tools/in` does with
+    /// `tools/src/bin/vis.rs`.
+    fn inputs_beside_tools(&self) -> Option<PathBuf> {
+        let rules = &self.request.rules.optimisation;
+        let tool = files::resolve(rules.scorer.as_ref().or(rules.tester.as_ref())?).ok()?;
+        let folders = tool.ancestors().skip(1).take(TOOL_DEPTH);
+        folders.map(|folder| folder.join("in")).find(|inputs| inputs.is_dir())
     }
 }
 

@@ -25,6 +25,8 @@ const WAKEUPS_BEFORE_GATHERING: u64 = 8;
 const SMALL_READ_BYTES: usize = 32 << 10;
 /// How long output is left to gather after a small read.
 const GATHERING_PAUSE: Duration = Duration::from_micros(300);
+/// A tiny program ends within this time.
+const BRIEF_RUN: Duration = Duration::from_millis(10);
 
 /// A program that has been started.
 pub struct Running<'a> {
@@ -86,6 +88,13 @@ impl<'a> Running<'a> {
             cpu: Duration::ZERO,
             sleep: Duration::ZERO,
         })
+    }
+
+    /// Waits a moment for the program to end, without being woken by what it prints. That halves the
+    /// wake-ups for a tiny program, but holds up one that prints more than its pipes hold.
+    pub fn wait_briefly(&self) -> io::Result<()> {
+        system::wait([self.reply_interest()], BRIEF_RUN)?;
+        Ok(())
     }
 
     /// Passes the program's standard output to `sink` until the program ends.

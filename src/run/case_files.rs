@@ -39,11 +39,11 @@ impl CaseFiles<'_> {
     pub fn open(&self, handout: Handout, launcher: &Launcher) -> Result<PassFiles> {
         let input = self.open_one(&self.case.input, "input", handout, launcher)?;
         // A built-in comparison need not spend the time to copy an answer or to make a folder.
-        let (handout, feedback_folder) = if self.has_programs() {
-            (handout, Some(launcher.empty_folder("feedback")?))
-        } else {
-            (Handout::Originals, None)
-        };
+        let handout = if self.has_programs() { handout } else { Handout::Originals };
+        let mut feedback_folder = None;
+        if self.judging.programs().any(|program| !program.protocol.prints_score()) {
+            feedback_folder = Some(launcher.empty_folder("feedback")?);
+        }
         let answer = match &self.case.answer {
             Some(path) => Some(self.open_one(path, "answer", handout, launcher)?),
             None => None,

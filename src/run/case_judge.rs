@@ -5,7 +5,7 @@
 //! Once the verdict stands, `review.rs` adds what the user will want to see of the case.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -271,10 +271,10 @@ impl<'a> CaseJudge<'a> {
             return Ok(judgement);
         }
         // A checker program needs the whole output in a file.
-        let path = worker.launcher.fresh_path("output");
-        let mut output = BufWriter::new(files::create(&path)?);
+        let (path, file) = worker.launcher.reused_file("output")?;
+        let mut output = BufWriter::new(file);
         let mut judgement = self.run_solution(worker, run, pass, &mut output)?;
-        output.flush().context("cannot keep a program's output")?;
+        end_file(output).context("cannot keep a program's output")?;
         checking.ask_programs(&self.checkers, &path, &mut worker.launcher, &mut judgement)?;
         if let Some(texts) = review.texts_for_output(&judgement) {
             complete_part(texts, &mut judgement, Part::Output, files::open(&path)?, None)?;
@@ -303,6 +303,12 @@ impl<'a> CaseJudge<'a> {
             }
         }
     }
+}
+
+/// Closes a file, and drops whatever it holds after what has been written.
+fn end_file(mut writer: BufWriter<fs::File>) -> io::Result<()> {
+    let length = writer.stream_position()?;
+    writer.get_ref().set_len(length)
 }
 
 /// A checker may ask for another pass only if it accepts, and only within the problem's number of

@@ -31,14 +31,14 @@ pub fn limits_of_programs(problem: &Problem) -> Limits {
 pub struct PassFiles {
     pub input: TestFile,
     pub answer: Option<TestFile>,
-    /// A folder for the problem's programs to write in. There is none if it has no programs.
+    /// A folder for the problem's programs to write in. There is none if none of them is told of one.
     pub feedback_folder: Option<PathBuf>,
 }
 
 impl PassFiles {
-    /// The feedback folder, for a caller that runs a checker program or an interactor.
+    /// The feedback folder, or else a path at which nothing can be kept.
     pub fn feedback(&self) -> &Path {
-        self.feedback_folder.as_deref().expect("a problem with programs has a feedback folder")
+        self.feedback_folder.as_deref().unwrap_or(Path::new(os::NULL_DEVICE))
     }
 }
 

@@ -113,6 +113,8 @@ impl TesterRun<'_> {
             let fault = format!("the tester did not start the solution\n{}", result.message);
             return Judgement::without_run(Verdict::JudgeError, fault.trim_end().to_owned());
         };
+        // Any crash was only the result of being left alone.
+        judgement.details.crash.clear();
         judgement.is_borderline = false;
         judgement.adopt(result);
         judgement

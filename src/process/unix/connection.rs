@@ -22,12 +22,15 @@ pub struct Connection {
     supervisor_id: u32,
     sandboxed: bool,
     is_busy: bool,
+    /// The standard input of each program that is given none.
+    null_device: File,
 }
 
 impl Connection {
     /// Starts a supervisor. The supervisor removes `scratch_root` when it ends, since it outlives
     /// the harness however the harness ends.
     pub fn open(scratch_root: &Path, work_folder: &Path, sandboxed: bool) -> Result<Self> {
+        let null_device = File::open("/dev/null")?;
         let (socket, supervisor_socket) = UnixStream::pair()?;
         wire::send(&socket, &Setup { scratch_root: scratch_root.into(), sandboxed }, &[])?;
         let mut command = process::Command::new(kernel::own_executable()?);
@@ -41,7 +44,7 @@ impl Connection {
         }
         let supervisor_id =
             shutdown::start_supervisor(command, &socket).context("cannot start a supervisor")?;
-        Ok(Self { socket, supervisor_id, sandboxed, is_busy: false })
+        Ok(Self { socket, supervisor_id, sandboxed, is_busy: false, null_device })
     }
 
     /// Whether a program has been started, and the last reply about it has not been received.
@@ -58,14 +61,10 @@ impl Connection {
         streams: &Streams,
     ) -> Result<()> {
         let launch = Launch::new(command, work_folder)?;
-        let null_device;
         let stdin = match streams.stdin {
             Stdin::File(file) => file.as_fd(),
             Stdin::Pipe(pipe) => pipe.as_fd(),
-            Stdin::Empty => {
-                null_device = File::open("/dev/null")?;
-                null_device.as_fd()
-            }
+            Stdin::Empty => self.null_device.as_fd(),
         };
         let mut files = vec![stdin, streams.stdout.as_fd(), streams.stderr.as_fd()];
         let sandbox_rules;

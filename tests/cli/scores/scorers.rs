@@ -34,6 +34,15 @@ fn no_score_and_a_score_of_zero_are_wrong_and_the_rerun_line_repeats_that() {
 }
 
 #[test]
+fn the_inputs_that_come_with_the_tools_are_found() {
+    require!(PYTHON);
+    let folder = contest(1);
+    folder.write("tools/in/0000.txt:Zone.Identifier", "[ZoneTransfer]");
+    write_solution(&folder, "a", "n");
+    folder.run("a --scorer tools/vis").exits(0).has_cases("0000").says("the tests in tools/in/");
+}
+
+#[test]
 fn a_scorer_that_is_given_as_a_checker_does_not_pass_in_silence() {
     require!(PYTHON);
     let folder = TestFolder::answering_one(&[]);
