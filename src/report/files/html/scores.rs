@@ -111,8 +111,7 @@ fn history_plot(ranking: &Ranking, history: &[&PastRun]) -> Markup {
             series.line.push((x, relative));
         }
     }
-    let [first, last] = [history[0], history[history.len() - 1]].map(|run| show_date(run.time));
-    plot(&format!("History: relative score by run, from {first} to {last}"), &all_series)
+    plot(&format!("Relative score by run, since {}", show_date(history[0].time)), &all_series)
 }
 
 fn describe_run(run: &PastRun) -> String {
