@@ -200,6 +200,11 @@ pub fn trim_around(place: &Path, keep: usize) {
     }
 }
 
+/// Whether an entry was used so lately that another run may still be using it.
+pub fn is_recent(entry: &Path) -> bool {
+    age(entry).is_none_or(|age| age <= RECENT_USE)
+}
+
 /// The time since an entry was last used.
 fn age(entry: &Path) -> Option<Duration> {
     entry.metadata().ok()?.modified().ok()?.elapsed().ok()

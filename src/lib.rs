@@ -16,6 +16,7 @@ mod digest;
 mod discover;
 mod files;
 mod formats;
+mod generation;
 mod language;
 mod model;
 mod online_judge;

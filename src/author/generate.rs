@@ -1,17 +1,17 @@
-//! Makes the cases that a problem has recipes for.
+//! Makes the cases that a problem has recipes for, and writes them where its format keeps them.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::case_writer::CaseWriter;
-use crate::compile::Program;
 use crate::digest::Digest;
-use crate::model::{Case, Limits, Problem, Recipe, Solution};
+use crate::generation::{CaseMaker, write_content};
+use crate::model::{AnswerRecipe, Case, Content, Generation, Problem, SelfTest};
 use crate::process::Launcher;
-use crate::run::{self, Activity, CaseJudge, CaseRun, Event, Session, Validators};
+use crate::run::{Activity, Event, Session};
 use crate::{files, text};
 
 /// How a generated case stands to the files that were there.
@@ -24,57 +24,80 @@ pub enum Generated {
     Differing,
 }
 
-/// What came of one recipe.
+/// What came of one recipe, or of one other file that the problem generates.
 pub struct GeneratedCase {
+    pub name: String,
     pub state: Generated,
-    input: Digest,
+    /// The digest of the input, if no other case should have the same.
+    unique_input: Option<Digest>,
 }
 
-/// Follows each of the problem's recipes, and returns what came of them in the same order. An input
-/// is written only if it is valid and has its answer.
+pub fn has_recipes(problem: &Problem) -> bool {
+    problem.cases_and_self_tests().any(|case| case.generation.is_some())
+}
+
+/// Follows each of the problem's recipes afresh, and returns what came of them in the same order. An
+/// input is written only if it is valid and has its answer.
 pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<Vec<GeneratedCase>> {
-    let generator = CaseGenerator::new(session, problem, replace)?;
-    let recipes = &problem.authoring.recipes;
-    session.begin(Activity::Generating, Some(recipes.len()));
-    session.workers.map(recipes, |worker, recipe| {
+    let home = &problem.location.home;
+    ensure!(
+        !problem.location.is_unpacked,
+        "cases cannot be written into {}; unpack it",
+        text::path(home)
+    );
+    let mut cases: Vec<&Case> = problem.cases_and_self_tests().collect();
+    cases.retain(|case| case.generation.is_some());
+    let generator = CaseGenerator {
+        problem,
+        maker: CaseMaker::new(session, problem, &cases),
+        case_writer: CaseWriter::of(problem),
+        replace,
+    };
+    session.begin(Activity::Generating, Some(cases.len()));
+    let mut results = session.workers.map(&cases, |worker, case| {
         let generated = generator
-            .follow(recipe, &mut worker.launcher)
-            .with_context(|| format!("cannot generate {}/{}", problem.id, recipe.case))?;
+            .follow(case, &mut worker.launcher)
+            .with_context(|| format!("cannot generate {}/{}", problem.id, case.name))?;
         session.emit(Event::Stepped { failed: generated.state == Generated::Differing });
         Ok(generated)
-    })
+    })?;
+    for (place, content) in &problem.authoring.generated_files {
+        let written = session
+            .workers
+            .with_one(|worker| generator.write_file(place, content, &worker.launcher))?;
+        // These are no cases, so they are counted only if the user has to do something about them.
+        if written == Generated::Differing {
+            results.push(GeneratedCase {
+                name: text::path(place),
+                state: written,
+                unique_input: None,
+            });
+        }
+    }
+    Ok(results)
 }
 
 /// The cases whose input is that of an earlier one in their folder. Different folders may be
 /// subtasks, which rightly share inputs.
-pub fn repeated_cases<'a>(recipes: &'a [Recipe], results: &[GeneratedCase]) -> Vec<&'a str> {
+pub fn repeated_cases(results: &[GeneratedCase]) -> Vec<&str> {
     let mut seen = HashSet::new();
     let mut repeated = Vec::new();
-    for (recipe, result) in recipes.iter().zip(results) {
-        let folder = recipe.case.rsplit_once('/').map(|(folder, _)| folder);
-        if !seen.insert((folder, result.input)) {
-            repeated.push(recipe.case.as_str());
+    for GeneratedCase { name, unique_input, .. } in results {
+        let folder = name.rsplit_once('/').map(|(folder, _)| folder);
+        if unique_input.is_some() && !seen.insert((folder, unique_input)) {
+            repeated.push(name.as_str());
         }
     }
     repeated
 }
 
-/// The programs that make and check one problem's cases.
+/// Makes one problem's cases, and puts them in their places.
 struct CaseGenerator<'a> {
-    session: &'a Session<'a>,
-    judge: CaseJudge<'a>,
-    validators: Validators<'a>,
-    /// There is no reference if the problem needs no answers.
-    reference: Option<Reference>,
-    data_folder: &'a Path,
+    problem: &'a Problem,
+    maker: CaseMaker<'a>,
     case_writer: CaseWriter<'a>,
     /// Whether files that differ from what is generated are replaced.
     replace: bool,
-}
-
-struct Reference {
-    program: Program,
-    limits: Limits,
 }
 
 /// A file that has been made in a scratch folder, and the place where it belongs.
@@ -83,79 +106,48 @@ struct NewFile {
     destination: PathBuf,
 }
 
-impl<'a> CaseGenerator<'a> {
-    fn new(session: &'a Session, problem: &'a Problem, replace: bool) -> Result<Self> {
-        let Some(data_folder) = &problem.location.data_folder else {
-            bail!("cases cannot be written into {}", text::path(&problem.location.home));
-        };
-        let trusted = solution_for_answers(problem)?;
-        let generators = problem.authoring.recipes.iter().map(|recipe| &recipe.generator);
-        session.begin(Activity::Building, None);
-        session.build_ahead([], generators.chain(trusted.map(|solution| &solution.source)))?;
-        let mut reference = None;
-        if let Some(solution) = trusted {
-            reference = Some(Reference {
-                program: session.build_required("reference", &solution.source)?,
-                limits: problem.limits.solution.with(solution.limits),
-            });
+impl CaseGenerator<'_> {
+    /// The `case` must have a recipe.
+    fn follow(&self, case: &Case, launcher: &mut Launcher) -> Result<GeneratedCase> {
+        let Generation { recipe, input_place, answer_place } =
+            case.generation.as_deref().context("it has no recipe")?;
+        let made = self.maker.make_input(recipe, launcher)?;
+        let made_case = Case { input: made.input, ..case.clone() };
+        if !self.is_meant_to_be_invalid(case) {
+            self.maker.validate(&made_case, launcher)?;
         }
-        let judge = CaseJudge::new(session, problem)?;
-        let validators = Validators::new(session, problem)?;
-        let case_writer = CaseWriter::of(problem);
-        Ok(Self { session, judge, validators, reference, data_folder, case_writer, replace })
-    }
-
-    fn follow(&self, recipe: &Recipe, launcher: &mut Launcher) -> Result<GeneratedCase> {
-        let case = self.make_input(recipe, launcher)?;
-        let digest = Digest::of_file(&case.input)?;
+        let answer = match (made.answer, &recipe.answer) {
+            (Some(answer), AnswerRecipe::None | AnswerRecipe::Solved(..)) => Some(answer),
+            _ => self.maker.make_answer(&made_case, recipe, launcher)?,
+        };
+        let digest = Digest::of_file(&made_case.input)?;
         let mut new_files = Vec::new();
-        if let Some(reference) = &self.reference {
-            let scratch = self.make_answer(reference, &case, launcher)?;
-            let destination = self.data_folder.join(format!("{}.ans", case.name));
-            new_files.push(NewFile { scratch, destination });
-        }
-        let input = self.data_folder.join(format!("{}.in", case.name));
-        new_files.push(NewFile { scratch: case.input, destination: input.clone() });
-        Ok(GeneratedCase { state: self.put_in_place(&input, new_files)?, input: digest })
+        new_files
+            .extend(answer.map(|scratch| NewFile { scratch, destination: answer_place.clone() }));
+        new_files.push(NewFile { scratch: made_case.input, destination: input_place.clone() });
+        Ok(GeneratedCase {
+            name: case.name.clone(),
+            state: self.put_in_place(input_place, new_files)?,
+            unique_input: if recipe.may_repeat { None } else { Some(digest) },
+        })
     }
 
-    fn make_input(&self, recipe: &Recipe, launcher: &mut Launcher) -> Result<Case> {
-        let cancel = self.session.cancel;
-        let generator = self.session.build_required("generator", &recipe.generator)?;
-        let mut case = Case::new(recipe.case.clone(), launcher.fresh_path("generated"), None);
-        case.settings = recipe.settings.clone();
-        run::generate(launcher, &generator, &recipe.args, &case.input, cancel)?;
-        if let Some(objection) = self.validators.objection(launcher, &case, cancel)? {
-            bail!("the validator rejects it: {objection}");
-        }
-        Ok(case)
+    fn is_meant_to_be_invalid(&self, case: &Case) -> bool {
+        let mut tests = self.problem.authoring.self_tests.iter();
+        tests.any(
+            |test| matches!(test, SelfTest::InvalidInput(invalid) if invalid.name == case.name),
+        )
     }
 
-    fn make_answer(
+    fn write_file(
         &self,
-        Reference { program, limits }: &Reference,
-        case: &Case,
-        launcher: &mut Launcher,
-    ) -> Result<PathBuf> {
-        let answer = launcher.fresh_path("expected");
-        let cancel = self.session.cancel;
-        let run = CaseRun {
-            program,
-            case,
-            limits: *limits,
-            explain: false,
-            whole_texts: None,
-            keeps_output: false,
-            cancel,
-        };
-        let judgement = self.judge.produce_output(launcher, run, &answer)?;
-        ensure!(
-            !judgement.verdict.is_failure(),
-            "the reference gets {}: it {}",
-            judgement.verdict,
-            judgement.message
-        );
-        Ok(answer)
+        place: &Path,
+        content: &Content,
+        launcher: &Launcher,
+    ) -> Result<Generated> {
+        let scratch = launcher.fresh_path("generated");
+        write_content(content, &scratch)?;
+        self.put_in_place(place, vec![NewFile { scratch, destination: place.to_owned() }])
     }
 
     /// Writes those of `new_files` that are not there yet. An answer must come before its input.
@@ -188,23 +180,4 @@ impl NewFile {
         let present = Digest::of_file(&self.destination).ok();
         present.is_some() && present == Digest::of_file(&self.scratch).ok()
     }
-}
-
-/// The most trusted solution that runs on every case that is to be generated.
-fn solution_for_answers(problem: &Problem) -> Result<Option<&Solution>> {
-    let recipes = &problem.authoring.recipes;
-    let mut trusted = problem.trusted_solutions();
-    trusted.retain(|solution| recipes.iter().all(|recipe| solution.runs_on(&recipe.case)));
-    // What an interactive solution prints is no answer.
-    if let Some(&solution) = trusted.first()
-        && !problem.judging.is_interactive()
-    {
-        return Ok(Some(solution));
-    }
-    ensure!(
-        problem.answer_optional,
-        "{} has no solution to take answers from; add one to its problem.toml",
-        problem.id
-    );
-    Ok(None)
 }

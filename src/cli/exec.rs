@@ -7,6 +7,7 @@ use std::slice;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::build_options::BuildArgs;
+use super::cases;
 use super::options::{RuleArgs, SessionArgs};
 use crate::compile::Built;
 use crate::config::Config;
@@ -55,14 +56,17 @@ pub struct Args {
 pub fn execute(args: &Args, console: &Console) -> Result<u8> {
     let config = Config::load()?;
     let request = Request { cases_optional: args.case.is_none(), ..args.rules.request() };
-    let target = config.finder(request)?.find_one(args.solution.as_deref())?;
+    let mut target = config.finder(request)?.find_one(args.solution.as_deref())?;
     commands::target::announce_choice(console, &target);
-    let case = args.case.as_deref().map(|name| only_case(&target, name)).transpose()?;
     let tool = args.tool()?;
 
     let build = BuildOptions { for_tool: !tool.is_empty(), ..args.build.options() };
     let settings = SessionSettings { build, ..SessionArgs::default().settings() };
     let session = Session::new(&config, settings, |event| console.follow(&event))?;
+    if let Some(name) = &args.case {
+        cases::provide(&session, slice::from_mut(&mut target), slice::from_ref(name), console)?;
+    }
+    let case = args.case.as_deref().map(|name| only_case(&target, name)).transpose()?;
     let submission = Submission::new(&target.problem, &target.solutions[0]);
     let source = submission.source();
     let program = match session.build_solution(&source)? {
@@ -104,7 +108,7 @@ impl Args {
 /// The one case that `name` stands for.
 fn only_case<'a>(target: &'a Target, name: &str) -> Result<&'a Case> {
     let patterns = discover::case_patterns(&[name.to_owned()], slice::from_ref(target))?;
-    let mut cases: Vec<&Case> = target.problem.cases.iter().collect();
+    let mut cases: Vec<&Case> = target.problem.ready_cases().collect();
     cases.retain(|case| patterns[0].matches(&case.name));
     let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
     match cases[..] {

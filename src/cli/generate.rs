@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::options::{SessionArgs, target_spec};
-use crate::author::generate::{Generated, generate};
+use crate::author::generate::{Generated, generate, has_recipes};
 use crate::config::Config;
 use crate::discover::{Request, Target};
 use crate::report::{Console, commands};
 use crate::results::Status;
 
-/// Make the cases that problem.toml lists, validate them, and take their answers from the reference
+/// Write a problem's generated cases into its folder, validated and with their answers
 #[derive(clap::Args)]
 #[command(after_help = r#"Example:
   judge gen all
@@ -22,7 +22,7 @@ In problem.toml:
   size = 100000
   count = 5"#)]
 pub struct Args {
-    /// A problem, or all [default: the problem or workspace here]
+    /// A problem, a package, or all [default: the problem or workspace here]
     target: Option<PathBuf>,
     /// Replace files that differ from what is generated now
     #[arg(long, alias = "force")]
@@ -34,7 +34,7 @@ pub struct Args {
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let config = Config::load()?;
     let mut found = config.finder(Request::default())?.find(&target_spec(&args.target))?;
-    found.targets.retain(|target| !target.problem.authoring.recipes.is_empty());
+    found.targets.retain(|target| has_recipes(&target.problem));
     ensure!(
         !found.targets.is_empty() || !found.errors.is_empty(),
         "there is nothing to generate; add [[generate]] entries to problem.toml, as \

@@ -8,6 +8,7 @@ mod add;
 mod background;
 mod build_options;
 mod bundle;
+mod cases;
 mod exec;
 mod generate;
 mod history;

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+use super::cases;
 use super::judge_options::JudgeArgs;
 use super::options::{RuleArgs, SessionArgs};
 use super::rerun::RunCommand;
@@ -68,7 +69,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let judges = config.online_judges()?;
     let judge_choice = args.judge.choice(&judges)?.with_url(args.url.as_deref());
     let request = Request { cases_optional: args.force, ..args.rules.request() };
-    let target = config.finder(request)?.find_solution(&args.solution)?;
+    let mut target = config.finder(request)?.find_solution(&args.solution)?;
     commands::target::announce(console, slice::from_ref(&target));
     let session = args.session.start(&config, console)?;
     let export =
@@ -86,6 +87,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     // A fault in the client's command is better found before the judging than after it.
     let client = Client::new(&config.settings.submit.command, &delivery)?;
 
+    cases::provide(&session, slice::from_mut(&mut target), &[], console)?;
     let status = judge_export(args, &config, &target, &export, console)?;
     if status != Status::AsExpected && !args.force {
         commands::submit::held_back(console);

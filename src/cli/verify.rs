@@ -1,13 +1,17 @@
 //! `judge verify`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::options::{LimitArgs, SessionArgs, target_spec};
+use crate::author::generate::has_recipes;
 use crate::author::verify::verify;
 use crate::config::Config;
 use crate::discover::{Request, Target};
+use crate::generation;
+use crate::model::Problem;
 use crate::report::{Console, RunView, ViewOptions, commands};
 use crate::results::Status;
 use crate::run::{RunOptions, Session};
@@ -29,17 +33,23 @@ pub struct Args {
 
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let config = Config::load()?;
-    let found = config.finder(Request::default())?.find(&target_spec(&args.target))?;
+    let mut found = config.finder(Request::default())?.find(&target_spec(&args.target))?;
     let options = RunOptions::with_limits(args.limits.overrides());
     let mut verified = Vec::new();
-    for Target { problem, .. } in &found.targets {
+    for Target { problem, .. } in &mut found.targets {
+        if has_recipes(problem) {
+            let session = args.session.start(&config, console)?;
+            let provided = generation::provide_cases(&session, Arc::make_mut(problem))?;
+            commands::generate::provided(console, &provided);
+        }
+        let problem: &Problem = problem;
         let names = problem.solutions.iter().map(|solution| &solution.name);
         let view = RunView::new(console, names, ViewOptions::default());
         let session = Session::new(&config, args.session.settings(), |event| view.follow(&event))?;
         let (findings, report) = verify(&session, problem, &options)?;
         view.end_solutions();
         commands::verify::verified(console, problem, &report, &findings);
-        verified.push((problem.as_ref(), findings));
+        verified.push((problem, findings));
     }
     let has_faults = verified.iter().any(|(_, findings)| !findings.faults.is_empty());
     if has_faults || found.errors.is_empty() {

@@ -35,6 +35,12 @@ pub fn build(
         return folder::refuse(source, path, starts);
     }
     let mut flags = language.all_flags(builder.options);
+    if let Some(standard) = &source.cpp_standard
+        && let Some(own) =
+            flags.0.iter_mut().find(|flag| flag.starts_with("-std=") && flag.contains("++"))
+    {
+        *own = format!("-std={standard}");
+    }
     let mut language = language;
     let restricted;
     if let Some(entries) = &source.only_libraries {

@@ -47,10 +47,11 @@ impl Layout {
             if !source.isolated {
                 layout.add_dependencies(path, language);
             }
-            layout.add_main_file(path, language);
+            layout.add_main_file(source, path, language);
         }
         for resource in &source.resources {
-            layout.files.entry(own_name(resource)).or_insert(resource.clone());
+            let name = name_below_root(source, resource).unwrap_or_else(|| own_name(resource));
+            layout.files.entry(name).or_insert(resource.clone());
         }
         if let Some(included) = layout.included.clone() {
             layout.add_folder(&included, language)?;
@@ -184,9 +185,10 @@ impl Layout {
         }
     }
 
-    fn add_main_file(&mut self, main: &Path, language: &Language) {
+    fn add_main_file(&mut self, source: &Source, main: &Path, language: &Language) {
         let is_renamed = language.staged && self.in_place.is_none();
         let name = if is_renamed { acceptable_name(main, language) } else { own_name(main) };
+        let name = name_below_root(source, main).unwrap_or(name);
         self.files.insert(name.clone(), main.to_owned());
         self.sources.push(name);
     }
@@ -253,6 +255,10 @@ pub fn included_folder(source: &Source, language: &Language) -> Option<PathBuf> 
         }
     }
     source.includes.get("default").cloned()
+}
+
+fn name_below_root(source: &Source, file: &Path) -> Option<PathBuf> {
+    Some(file.strip_prefix(source.resource_root.as_ref()?).ok()?.to_owned())
 }
 
 fn own_name(file: &Path) -> PathBuf {

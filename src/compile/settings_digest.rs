@@ -38,6 +38,7 @@ pub fn settings_digest(source: &Source, languages: &Languages, options: &BuildOp
         variables,
         &source.args,
         &source.entry,
+        &source.cpp_standard,
         &source.constants,
         options.debug,
         options.variables(),

@@ -118,7 +118,9 @@ impl Target {
         let Problem { cases, location, judging, solutions, authoring, .. } = self.problem.as_ref();
         let test_files = cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         let solutions = self.solutions.iter().chain(solutions).map(|solution| &solution.source);
-        let sources = solutions.chain(judging.sources()).chain(authoring.sources());
+        let generators = cases.iter().filter_map(|case| case.recipe()?.generator());
+        let sources =
+            solutions.chain(judging.sources()).chain(authoring.sources()).chain(generators);
         let mut own = test_files
             .map(|file| location.original_of(file))
             .chain(location.files_read.iter().map(PathBuf::as_path))

@@ -38,6 +38,7 @@ mod naming;
 mod optimisation;
 mod programs;
 mod reader;
+mod recipes;
 mod saved_cases;
 mod test_files;
 

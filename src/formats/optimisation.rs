@@ -32,7 +32,7 @@ impl OptimisationRules {
         if problem.cases.is_empty() {
             take_unknown_files_as_inputs(problem);
         }
-        if reads_no_answers(&problem.judging) {
+        if problem.judging.reads_no_answers() {
             problem.answer_optional = true;
             problem.location.bundled_checker = None;
             // A contest's `out/` holds the outputs of some earlier run.
@@ -60,8 +60,4 @@ impl OptimisationRules {
         }
         Ok(Judging::new(checker, interactor, own.max_passes()))
     }
-}
-
-fn reads_no_answers(judging: &Judging) -> bool {
-    !judging.checker().is_builtin() && judging.programs().all(|it| it.protocol.prints_score())
 }

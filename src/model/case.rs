@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::comparison::Comparison;
 use super::limits::LimitOverrides;
+use super::recipe::{Generation, Recipe};
 use super::scoring::ScoreRule;
-use super::source::Source;
 use crate::files;
 
 /// A problem with more cases than this is refused.
@@ -24,11 +24,35 @@ pub struct Case {
     pub answer: Option<PathBuf>,
     /// Most cases of a group have the same settings, and share them.
     pub settings: Arc<CaseSettings>,
+    /// How its files are made, if the problem says so.
+    pub generation: Option<Arc<Generation>>,
+    /// Whether one of its files has yet to be made. Until then, it cannot be judged.
+    pub is_pending: bool,
 }
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Self { name, input, answer, settings: Arc::default() }
+        Self { name, input, answer, settings: Arc::default(), generation: None, is_pending: false }
+    }
+
+    /// A case that has a `recipe`. Its format keeps its files at these places, and those are used if
+    /// the input is there. Whatever is lacking is made in the cache when it is first needed.
+    pub fn generated(
+        name: String,
+        input_place: PathBuf,
+        answer_place: PathBuf,
+        recipe: Recipe,
+    ) -> Self {
+        let has_answer = recipe.has_answer() || answer_place.is_file();
+        let mut case =
+            Self::new(name, input_place.clone(), has_answer.then(|| answer_place.clone()));
+        case.is_pending = !input_place.is_file() || (has_answer && !answer_place.is_file());
+        case.generation = Some(Arc::new(Generation { recipe, input_place, answer_place }));
+        case
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        Some(&self.generation.as_ref()?.recipe)
     }
 
     /// Adds a `+` to any name that an earlier case has taken.
@@ -102,22 +126,27 @@ impl ValidatorArgs {
     }
 }
 
-/// How to make one case with a generator.
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    /// The name that the case will have.
-    pub case: String,
-    pub generator: Source,
-    pub args: Vec<String>,
-    /// The settings that the case will have.
-    pub settings: Arc<CaseSettings>,
-}
-
 /// A test of the problem's own programs.
 #[derive(Clone, Debug)]
 pub enum SelfTest {
     /// The validators must reject this case's input.
     InvalidInput(Case),
+    /// The answer validators must reject this case's answer.
+    InvalidAnswer(Case),
     /// The checker must accept this output if it is `valid`, and reject it if it is not.
     Output { case: Case, output: PathBuf, valid: bool },
+}
+
+impl SelfTest {
+    pub fn case(&self) -> &Case {
+        let (Self::InvalidInput(case) | Self::InvalidAnswer(case) | Self::Output { case, .. }) =
+            self;
+        case
+    }
+
+    pub fn case_mut(&mut self) -> &mut Case {
+        let (Self::InvalidInput(case) | Self::InvalidAnswer(case) | Self::Output { case, .. }) =
+            self;
+        case
+    }
 }

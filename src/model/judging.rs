@@ -124,6 +124,11 @@ impl Judging {
         }
     }
 
+    /// Whether a scorer, a tester or the solution itself gives the score, for which no answer is read.
+    pub fn reads_no_answers(&self) -> bool {
+        !self.checker().is_builtin() && self.programs().all(|it| it.protocol.prints_score())
+    }
+
     /// The checker programs and the interactor.
     pub fn programs(&self) -> impl Iterator<Item = &ProblemProgram> {
         self.checker().programs().iter().chain(self.interactor())

@@ -12,6 +12,7 @@ mod limits;
 mod optimisation;
 mod pattern;
 mod problem;
+mod recipe;
 mod scoring;
 mod solution;
 mod source;
@@ -19,7 +20,7 @@ mod stray;
 mod submission;
 mod verdict;
 
-pub use case::{Case, CaseSettings, MAX_CASES, Recipe, SelfTest, ValidatorArgs};
+pub use case::{Case, CaseSettings, MAX_CASES, SelfTest, ValidatorArgs};
 pub use comparison::{Comparison, Testlib, TokenRules};
 pub use constants::Constants;
 pub use expectation::{Expectation, Requirement};
@@ -28,6 +29,7 @@ pub use limits::{LimitOverrides, Limits, SuggestedLimit, TimeFactor, Timing};
 pub use optimisation::{Objective, ScorePattern};
 pub use pattern::{Pattern, matches_of_each};
 pub use problem::{Interface, Location, Omission, Problem};
+pub use recipe::{AnswerRecipe, Content, Generation, GeneratorCall, InputRecipe, Recipe};
 pub use scoring::{
     Grade, Group, Member, Score, ScoreAggregation, ScoreRange, ScoreRule, Scoring,
     VerdictAggregation, scores_are_equal,

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, Recipe, SelfTest};
+use super::case::{Case, SelfTest};
 use super::judging::{Judging, ProblemProgram};
 use super::limits::ProblemLimits;
 use super::optimisation::ScorePattern;
+use super::recipe::Content;
 use super::scoring::Scoring;
 use super::solution::Solution;
 use super::source::Source;
@@ -106,8 +107,12 @@ pub struct Interface {
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
     pub validators: Vec<ProblemProgram>,
+    /// Each is called with the input's path, and reads the answer.
+    pub answer_validators: Vec<ProblemProgram>,
+    /// The generator for stress tests. Each case's recipe names its own.
     pub generator: Option<Source>,
-    pub recipes: Vec<Recipe>,
+    /// The files other than inputs and answers that `judge gen` writes, by their places.
+    pub generated_files: Vec<(PathBuf, Content)>,
     /// The name of the solution that is trusted first for answers.
     pub reference: Option<String>,
     pub self_tests: Vec<SelfTest>,
@@ -116,16 +121,26 @@ pub struct Authoring {
 }
 
 impl Authoring {
-    /// The sources of the validators and the generators.
+    /// The sources of the validators and the generator.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        let validators = self.validators.iter().map(|validator| &validator.source);
-        validators.chain(&self.generator).chain(self.recipes.iter().map(|it| &it.generator))
+        let validators = self.validators.iter().chain(&self.answer_validators);
+        validators.map(|validator| &validator.source).chain(&self.generator)
     }
 }
 
 impl Problem {
     pub fn has_answers(&self) -> bool {
         self.cases.iter().any(|case| case.answer.is_some())
+    }
+
+    /// The cases whose files are there.
+    pub fn ready_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| !case.is_pending)
+    }
+
+    /// Its cases, and then those that test its own programs.
+    pub fn cases_and_self_tests(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().chain(self.authoring.self_tests.iter().map(SelfTest::case))
     }
 
     /// Its warnings, with those about its stray files.

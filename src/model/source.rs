@@ -30,6 +30,11 @@ pub struct Source {
     pub includes: BTreeMap<String, PathBuf>,
     /// Files that it may use, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
+    /// If this is set, it and those of its resources that lie below this folder keep their paths from
+    /// there when they are built. Otherwise they are all put side by side.
+    pub resource_root: Option<PathBuf>,
+    /// The version of C++ that it is written in, as `-std=` names it.
+    pub cpp_standard: Option<String>,
     pub constants: Constants,
     /// Whether it sees only its own files, and not what lies beside them.
     pub isolated: bool,
@@ -58,6 +63,8 @@ impl Source {
             entry: None,
             includes: BTreeMap::new(),
             resources: Vec::new(),
+            resource_root: None,
+            cpp_standard: None,
             constants: Constants::default(),
             isolated: false,
             only_libraries: None,

@@ -18,11 +18,11 @@ pub struct Submission<'a> {
 }
 
 impl<'a> Submission<'a> {
-    /// The solution on all the cases that it is meant for.
+    /// The solution on all the cases that it is meant for, apart from any that has yet to be generated.
     pub fn new(problem: &'a Problem, solution: &'a Solution) -> Self {
         let cases = (0..problem.cases.len()).collect();
         let mut submission = Self { problem, solution, cases, position: 0 };
-        submission.retain_cases(|case| solution.runs_on(&case.name));
+        submission.retain_cases(|case| !case.is_pending && solution.runs_on(&case.name));
         submission
     }
 

@@ -79,6 +79,11 @@ impl<'a> CaseJudge<'a> {
         Ok(judge)
     }
 
+    /// A judge that is good only for [`Self::produce_output`], and so needs nothing built.
+    pub fn for_outputs_alone(problem: &'a Problem) -> Self {
+        Self { problem, checkers: Vec::new(), partner: Partner::None, digest: Digest::default() }
+    }
+
     /// Runs a solution and judges it. A fault of the harness or of the problem's files becomes the
     /// verdict `JE`, so this fails only if the worker is beyond repair.
     pub fn judge(&self, worker: &mut Worker, run: CaseRun) -> Result<Judgement> {

@@ -1,5 +1,6 @@
 //! Runs a problem's input validators.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::Result;
@@ -8,8 +9,8 @@ use super::case_run::fill_work_folder;
 use super::problem_programs::BuiltProgram;
 use super::session::Session;
 use super::test_file::TestFile;
-use crate::model::{Case, Problem, ValidatorArgs};
-use crate::process::{Cancel, End, Launcher};
+use crate::model::{Case, Problem, ProblemProgram, ValidatorArgs};
+use crate::process::{Cancel, Command, End, Launcher};
 use crate::{files, os, text};
 
 /// This many lines of a validator's message are kept.
@@ -26,7 +27,19 @@ struct Validator<'a> {
 
 impl<'a> Validators<'a> {
     pub fn new(session: &Session, problem: &'a Problem) -> Result<Self> {
-        let programs = &problem.authoring.validators;
+        Self::of_programs(session, problem, &problem.authoring.validators)
+    }
+
+    /// The validators of answers, for [`Self::objection_to_answer`].
+    pub fn of_answers(session: &Session, problem: &'a Problem) -> Result<Self> {
+        Self::of_programs(session, problem, &problem.authoring.answer_validators)
+    }
+
+    fn of_programs(
+        session: &Session,
+        problem: &Problem,
+        programs: &'a [ProblemProgram],
+    ) -> Result<Self> {
         session.build_ahead([], programs.iter().map(|program| &program.source))?;
         let mut validators = Vec::new();
         for program in programs {
@@ -41,9 +54,8 @@ impl<'a> Validators<'a> {
     /// The different arguments that a problem's validators get, with those of each subtask apart.
     /// There is always at least one.
     pub fn args_of_each_subtask(problem: &Problem) -> Vec<ValidatorArgs> {
-        let of_recipes = problem.authoring.recipes.iter().map(|recipe| &recipe.settings);
         let mut different = Vec::new();
-        for settings in problem.cases.iter().map(|case| &case.settings).chain(of_recipes) {
+        for settings in problem.cases.iter().map(|case| &case.settings) {
             let subtasks = match &settings.validator_args {
                 ValidatorArgs::ForAll(lists) => {
                     lists.iter().map(|list| ValidatorArgs::ForAll(vec![list.clone()])).collect()
@@ -84,6 +96,29 @@ impl<'a> Validators<'a> {
         }
         Ok(None)
     }
+
+    /// Why the `answer` of `case` is invalid. Each validator gets the input's path and the checker's
+    /// arguments, and reads the answer.
+    pub fn objection_to_answer(
+        &self,
+        launcher: &mut Launcher,
+        case: &Case,
+        answer: &Path,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let input = TestFile::with_content(files::open(&case.input)?, "question", launcher)?;
+        for validator in &self.0 {
+            let args = case.settings.checker_args.iter().map(OsStr::new);
+            let BuiltProgram { program, limits, .. } = &validator.built;
+            let mut command =
+                program.command([input.path.as_os_str()].into_iter().chain(args), *limits);
+            command.access.read.push(input.path.clone());
+            if let Some(objection) = validator.run(launcher, &command, case, answer, cancel)? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl Validator<'_> {
@@ -96,12 +131,25 @@ impl Validator<'_> {
     ) -> Result<Option<String>> {
         let BuiltProgram { program, limits, .. } = &self.built;
         let command = program.command(own_args.iter().chain(&case.settings.solution_args), *limits);
-        let input = TestFile::open(&case.input, "input", launcher)?;
+        self.run(launcher, &command, case, &case.input, cancel)
+    }
+
+    /// Gives one `file` of `case` to the validator, and returns any objection.
+    fn run(
+        &self,
+        launcher: &mut Launcher,
+        command: &Command,
+        case: &Case,
+        file: &Path,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let program = &self.built.program;
+        let input = TestFile::open(file, "input", launcher)?;
         // A copy keeps the validator from changing the case, and costs little beside validating it.
         let stdin = os::private_copy(input.reader())?;
         fill_work_folder(launcher, program, case)?;
         let mut stdout = Vec::new();
-        let finished = launcher.run_in_place(&command, Some(&stdin), &mut stdout, cancel)?;
+        let finished = launcher.run_in_place(command, Some(&stdin), &mut stdout, cancel)?;
         if self.built.rules().is_valid_input(finished.end) {
             return Ok(None);
         }

@@ -123,7 +123,7 @@ impl<'a> StressTest<'a> {
     /// A case whose input is yet to be written.
     pub(super) fn new_case(&self, worker: &Worker) -> Case {
         let input = worker.launcher.fresh_path("generated");
-        Case { name: "stress".to_owned(), input, answer: None, settings: self.settings.clone() }
+        Case { settings: self.settings.clone(), ..Case::new("stress".to_owned(), input, None) }
     }
 
     pub(super) fn case_with_input(&self, worker: &Worker, input: &[u8]) -> Result<Case> {

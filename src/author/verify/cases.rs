@@ -15,7 +15,7 @@ pub fn check(problem: &Problem, findings: &mut Findings) -> Result<()> {
     }
     if !problem.answer_optional {
         let mut unanswered = FaultyCases::default();
-        for case in problem.cases.iter().filter(|case| case.answer.is_none()) {
+        for case in problem.ready_cases().filter(|case| case.answer.is_none()) {
             unanswered.add(&case.name, "");
         }
         findings.add_for_cases("record the missing answers, as `judge accept` does", unanswered);
@@ -27,10 +27,15 @@ pub fn check(problem: &Problem, findings: &mut Findings) -> Result<()> {
 fn find_repeats(problem: &Problem) -> Result<FaultyCases> {
     let mut first_by_content: HashMap<Digest, &Case> = HashMap::new();
     let mut repeats = FaultyCases::default();
-    for case in &problem.cases {
+    for case in problem.ready_cases() {
+        if case.recipe().is_some_and(|recipe| recipe.may_repeat) {
+            continue;
+        }
         let first = *first_by_content.entry(digest_of_case(problem, case)?).or_insert(case);
         // A link to the first says that the repeat is meant.
-        if files::resolve(&first.input)? != files::resolve(&case.input)? {
+        let is_link = case.generation.is_none()
+            && files::resolve(&first.input)? == files::resolve(&case.input)?;
+        if first.name != case.name && !is_link {
             repeats.add(&format!("{} = {}", case.name, first.name), "");
         }
     }

@@ -77,7 +77,7 @@ fn list_probes(problem: &Problem) -> [Probe<'_>; 4] {
 /// Every answer that is not blank. A blank one may be only a placeholder.
 fn answers(problem: &Problem) -> Vec<Output<'_>> {
     let mut outputs = Vec::new();
-    for case in &problem.cases {
+    for case in problem.ready_cases() {
         if let Some(file) = &case.answer
             && !is_blank(file)
         {
@@ -89,7 +89,7 @@ fn answers(problem: &Problem) -> Vec<Output<'_>> {
 
 /// An empty output for each case where that cannot be right.
 fn empty_outputs(problem: &Problem) -> Vec<Output<'_>> {
-    let cases = problem.cases.iter().filter(|case| match &case.answer {
+    let cases = problem.ready_cases().filter(|case| match &case.answer {
         Some(answer) => !is_blank(answer),
         None => problem.answer_optional,
     });
@@ -100,6 +100,7 @@ fn outputs_of_self_tests(problem: &Problem, are_valid: bool) -> Vec<Output<'_>> 
     let mut outputs = Vec::new();
     for test in &problem.authoring.self_tests {
         if let SelfTest::Output { case, output, valid } = test
+            && !case.is_pending
             && *valid == are_valid
         {
             outputs.push(Output { case, file: output });

@@ -44,8 +44,11 @@ fn list_inputs(problem: &Problem) -> Vec<Input<'_>> {
     for test in &problem.authoring.self_tests {
         inputs.push(match test {
             SelfTest::InvalidInput(case) => Input { case, should_be_valid: false },
-            SelfTest::Output { case, .. } => Input { case, should_be_valid: true },
+            SelfTest::InvalidAnswer(case) | SelfTest::Output { case, .. } => {
+                Input { case, should_be_valid: true }
+            }
         });
     }
+    inputs.retain(|input| !input.case.is_pending);
     inputs
 }

@@ -1,6 +1,7 @@
 //! Is a problem sound? Each file here checks the part that it is named after: the cases, the inputs,
-//! the checker, the solutions or the time limit. They all add to the [`Findings`].
+//! the answers, the checker, the solutions or the time limit. They all add to the [`Findings`].
 
+mod answers;
 mod cases;
 mod checker;
 mod findings;
@@ -29,7 +30,7 @@ pub fn verify(
     let submissions = solutions::submissions_with_cases(problem, &mut findings);
     let built = run::prepare(session, &submissions, options)?;
     // A validator or a checker that does not build is one more thing to fix, and the rest goes on.
-    for check in [inputs::check, checker::check] {
+    for check in [inputs::check, answers::check, checker::check] {
         if let Err(error) = check(session, problem, &mut findings) {
             findings.faults.push(format!("{error:#}"));
         }

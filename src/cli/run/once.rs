@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::args::Args;
 use crate::bundle::Exporter;
 use crate::cli::build_options::BuildArgs;
+use crate::cli::cases;
 use crate::config::Config;
 use crate::discover::{self, Found, Selection, TargetSpec};
 use crate::model::Submission;
@@ -48,9 +49,10 @@ impl Run<'_> {
     fn run_and_report(&self) -> Result<Status> {
         let started = Instant::now();
         let config = Config::load()?;
-        let found = self.find_targets(&config)?;
+        let mut found = self.find_targets(&config)?;
+        self.args.reports.check_against(&found.targets)?;
+        self.provide_cases(&config, &mut found)?;
         let targets = &found.targets;
-        self.args.reports.check_against(targets)?;
         let Selection { mut submissions, errors, warnings } =
             discover::select(&found, &self.args.case)?;
         self.console.warn_of_all(&warnings);
@@ -114,6 +116,23 @@ impl Run<'_> {
             self.use_bundles(config, &mut found)?;
         }
         Ok(found)
+    }
+
+    fn provide_cases(&self, config: &Config, found: &mut Found) -> Result<()> {
+        if !cases::have_recipes(&found.targets) {
+            return Ok(());
+        }
+        let cancel = &|| self.watcher().is_some_and(Watcher::has_changed);
+        let mut session = Session::new(config, self.session_settings(), |event| {
+            self.console.follow(&event);
+            if let Some(screen) = self.screen() {
+                screen.follow(&event);
+            }
+        })?;
+        session.cancel = cancel;
+        let provided = cases::provide(&session, &mut found.targets, &self.args.case, self.console);
+        self.watch(|| session.source_files());
+        provided
     }
 
     /// With `--shard`, leaves only this machine's part of `submissions`, and returns the mark for its report.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::compressed::CompressedFiles;
-use super::gaps::{Gaps, check_secret_cases};
+use super::gaps::Gaps;
 use super::package::{Package, Version, entries};
 use super::scoring::{SAMPLE, SECRET, make_group};
 use super::settings::Settings;
@@ -21,29 +21,35 @@ use crate::{files, text};
 /// If folders lie deeper than this, a link must be leading in a circle.
 const MAX_DEPTH: usize = 32;
 
-/// The folders whose cases test the package's own programs.
-const INVALID_INPUT: &str = "invalid_input";
-const INVALID_OUTPUT: &str = "invalid_output";
-const VALID_OUTPUT: &str = "valid_output";
+/// The folders whose cases test the package's own programs. Drafts of the format had plural names.
+const SELF_TEST_FOLDERS: [&str; 8] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+];
 
-pub fn add_cases(problem: &mut Problem, package: &Package) -> Result<()> {
-    let data = package.home.join("data");
-    let compressed = CompressedFiles::below(&data, MAX_DEPTH, package.reader.cache)?;
+/// Adds the cases in `data`, which is the package's `data/` or stands for it.
+pub fn add_cases(problem: &mut Problem, package: &Package, data: &Path) -> Result<()> {
+    let compressed = CompressedFiles::below(data, MAX_DEPTH, package.reader.cache)?;
     problem.location.compressed_originals = compressed.originals.clone();
     let mut loader = DataLoader { package, problem, compressed, gaps: Gaps::default() };
-    let settings = loader.member_settings(&Settings::default(), &loader.settings_file(&data))?;
-    loader.add_self_tests(&data, &settings)?;
+    let settings = loader.member_settings(&Settings::default(), &loader.settings_file(data))?;
+    loader.add_self_tests(data, &settings)?;
     let mut members = Vec::new();
     for name in [SAMPLE, SECRET] {
         members.extend(loader.load_folder(&data.join(name), name, &settings)?);
     }
     loader.gaps.add_to(problem);
     let root =
-        make_group(problem, package, "", members, &settings).with_context(|| text::path(&data))?;
+        make_group(problem, package, "", members, &settings).with_context(|| text::path(data))?;
     check_required_groups(&root)?;
     problem.scoring.root = Some(root);
-    warn_of_strays(problem, &data);
-    check_secret_cases(problem, package.home);
+    warn_of_strays(problem, data);
     Ok(())
 }
 
@@ -68,7 +74,7 @@ fn check_required_groups(root: &Group) -> Result<()> {
 
 /// Warns of each case or folder at the top of `data/` that the format has no place for.
 fn warn_of_strays(problem: &mut Problem, data: &Path) {
-    let known = [SAMPLE, SECRET, INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT];
+    let known = [[SAMPLE, SECRET].as_slice(), &SELF_TEST_FOLDERS].concat();
     for entry in entries(data) {
         let name = files::file_name(&entry);
         if !known.contains(&name.as_str()) && (entry.is_dir() || files::extension(&entry) == "in") {
@@ -98,15 +104,17 @@ struct Folder {
 impl DataLoader<'_> {
     /// This has to come before the real cases are loaded, since it takes all the problem's cases.
     fn add_self_tests(&mut self, data: &Path, settings: &Settings) -> Result<()> {
-        for name in [INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT] {
+        for name in SELF_TEST_FOLDERS {
             self.load_folder(&data.join(name), name, settings)?;
             for case in std::mem::take(&mut self.problem.cases) {
-                let test = if name == INVALID_INPUT {
+                let test = if name.starts_with("invalid_input") {
                     SelfTest::InvalidInput(case)
+                } else if name.starts_with("invalid_answer") {
+                    SelfTest::InvalidAnswer(case)
                 } else {
                     let input = self.problem.location.original_of(&case.input);
                     let output = gzip::without_extension(input).with_extension("out");
-                    SelfTest::Output { case, output, valid: name == VALID_OUTPUT }
+                    SelfTest::Output { case, output, valid: name.starts_with("valid") }
                 };
                 self.problem.authoring.self_tests.push(test);
             }
@@ -176,12 +184,9 @@ impl DataLoader<'_> {
     /// The case of `input`, or why one of its files cannot be read.
     fn read_case(&self, input: &Path, name: &str, folder: &Folder) -> Result<Case> {
         let answer = folder.sibling(input, "ans");
-        Ok(Case {
-            name: name.to_owned(),
-            input: self.compressed.readable_file(input)?,
-            answer: answer.map(|answer| self.compressed.readable_file(&answer)).transpose()?,
-            settings: folder.case_settings.clone(),
-        })
+        let answer = answer.map(|answer| self.compressed.readable_file(&answer)).transpose()?;
+        let case = Case::new(name.to_owned(), self.compressed.readable_file(input)?, answer);
+        Ok(Case { settings: folder.case_settings.clone(), ..case })
     }
 
     /// Adds a case to the problem, unless it cannot be read. It gets its score when its group is made.

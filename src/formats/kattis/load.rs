@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 
 use super::constants::{quote_numbers, read_constants};
 use super::data::add_cases;
+use super::gaps::check_secret_cases;
+use super::generators::PlannedData;
 use super::limits::set_limits;
 use super::manifest::{MANIFEST, Manifest};
 use super::package::{Package, Version};
@@ -45,10 +47,13 @@ fn load(home: &Path, reader: &Reader) -> Result<Problem> {
     let mut problem = plain::empty_problem(home);
     let mut package = configure(&mut problem, home, &manifest, reader)
         .with_context(|| text::path(manifest_path.as_deref().unwrap_or(home)))?;
-    if !package.is_legacy() && has_legacy_grading(home, reader) {
+    let data = PlannedData::of(&package, &mut problem.warnings)?;
+    if !package.is_legacy() && has_legacy_grading(&data.folder, reader) {
         package.version = Version::Legacy;
     }
-    add_cases(&mut problem, &package)?;
+    add_cases(&mut problem, &package, &data.folder)?;
+    data.attach_to(&mut problem);
+    check_secret_cases(&mut problem, home);
     add_submissions(&mut problem, &package)?;
     Ok(problem)
 }
@@ -78,6 +83,7 @@ fn configure<'a>(
         home,
         reader,
         version,
+        answers_are_outputs: !kind.is_interactive && !kind.is_multi_pass,
         least_score_is_best: manifest.least_score_is_best(),
         max_code_bytes: (limits.code.unwrap_or(DEFAULT_CODE_KIB) * 1024.0) as u64,
         constants: read_constants(manifest.constants.iter().flatten()),
@@ -90,13 +96,15 @@ fn configure<'a>(
 
 /// A package that was written for a draft of 2025-09 may still be graded in the legacy way.
 /// problemtools then reads its data and its submissions as legacy ones.
-fn has_legacy_grading(home: &Path, reader: &Reader) -> bool {
-    let found = files::walk(&home.join("data"), 3).flatten();
+fn has_legacy_grading(data: &Path, reader: &Reader) -> bool {
+    let found = files::walk(data, 3).flatten();
     let settings_files = found.filter(|file| file.ends_with("testdata.yaml"));
     let mut texts = settings_files.filter_map(|file| reader.text(&file).ok());
     texts.any(|text| text.lines().any(sets_legacy_grading))
 }
 
 fn sets_legacy_grading(line: &str) -> bool {
+    // The settings that come from `generators.yaml` have their keys in quotes.
+    let line = line.trim_start().replace('"', "");
     LEGACY_GRADING_KEYS.iter().any(|key| line.starts_with(key))
 }

@@ -20,6 +20,7 @@ mod constants;
 mod data;
 mod expectations;
 mod gaps;
+mod generators;
 mod limits;
 mod load;
 mod manifest;

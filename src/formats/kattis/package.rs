@@ -25,6 +25,8 @@ pub struct Package<'a> {
     pub home: &'a Path,
     pub reader: &'a Reader<'a>,
     pub version: Version,
+    /// Whether an answer is what a right solution prints.
+    pub answers_are_outputs: bool,
     pub least_score_is_best: bool,
     pub max_code_bytes: u64,
     pub constants: Constants,

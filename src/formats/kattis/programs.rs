@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::manifest::{LimitEntries, ProblemKind};
 use super::package::{Package, entries, programs_in};
 use crate::files;
-use crate::model::{Checker, Comparison, Judging, Problem, TokenRules};
+use crate::model::{Checker, Comparison, Judging, Problem, ProblemProgram, TokenRules};
 
 /// A multi-pass problem has at most this many passes, unless it says otherwise.
 const DEFAULT_MAX_PASSES: u32 = 2;
@@ -24,7 +24,10 @@ pub fn add_programs(
     let max_passes =
         if kind.is_multi_pass { limits.validation_passes.unwrap_or(DEFAULT_MAX_PASSES) } else { 1 };
     problem.judging = read_judging(package, kind, &output_validators, max_passes)?;
-    add_input_validators(problem, package)?;
+    problem.authoring.validators =
+        validators_in(&INPUT_VALIDATOR_FOLDERS, package, &mut problem.warnings)?;
+    problem.authoring.answer_validators =
+        validators_in(&["answer_validators"], package, &mut problem.warnings)?;
     ensure!(
         !package.home.join("static_validator").exists(),
         "static validators are not supported, and one could change any verdict"
@@ -89,18 +92,23 @@ fn read_judging(
     Ok(Judging::new(Checker::NONE, programs.pop(), max_passes))
 }
 
-fn add_input_validators(problem: &mut Problem, package: &Package) -> Result<()> {
-    for folder in INPUT_VALIDATOR_FOLDERS {
+fn validators_in(
+    folders: &[&str],
+    package: &Package,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<ProblemProgram>> {
+    let mut validators = Vec::new();
+    for folder in folders {
         for path in programs_in(&package.home.join(folder)) {
             if ["ctd", "viva"].contains(&files::extension(&path).as_str()) {
                 let name = files::file_name(&path);
                 let warning =
                     format!("{name} is not run: Checktestdata and VIVA are not supported");
-                problem.warnings.push(warning);
+                warnings.push(warning);
             } else {
-                problem.authoring.validators.push(package.validator(&path)?);
+                validators.push(package.validator(&path)?);
             }
         }
     }
-    Ok(())
+    Ok(validators)
 }

@@ -1,7 +1,6 @@
 //! The `[[groups]]` of `problem.toml`, which are its subtasks.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -13,11 +12,10 @@ use crate::model::{
 };
 use crate::text;
 
-/// What one glob of a group matches, as indices into the problem's cases and into its recipes.
+/// What one glob of a group matches, as indices into the problem's cases.
 struct Matches {
     pattern: Pattern,
     cases: Vec<usize>,
-    recipes: Vec<usize>,
 }
 
 pub fn add_groups(problem: &mut Problem, entries: Vec<GroupEntry>) -> Result<()> {
@@ -81,16 +79,13 @@ fn match_globs(problem: &Problem, entries: &[GroupEntry]) -> Result<Vec<Vec<Matc
     let by_group: Vec<Vec<Pattern>> = entries.iter().map(patterns_of).collect::<Result<_>>()?;
     let patterns: Vec<&Pattern> = by_group.iter().flatten().collect();
     let case_names: Vec<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
-    let recipes = &problem.authoring.recipes;
-    let recipe_names: Vec<&str> = recipes.iter().map(|recipe| recipe.case.as_str()).collect();
-    let cases = matches_of_each(&patterns, &case_names)?;
-    let mut found = cases.into_iter().zip(matches_of_each(&patterns, &recipe_names)?);
+    let mut found = matches_of_each(&patterns, &case_names)?.into_iter();
 
     let mut matches = Vec::new();
     for patterns in by_group {
         let mut of_group = Vec::new();
-        for (pattern, (cases, recipes)) in patterns.into_iter().zip(&mut found) {
-            of_group.push(Matches { pattern, cases, recipes });
+        for (pattern, cases) in patterns.into_iter().zip(&mut found) {
+            of_group.push(Matches { pattern, cases });
         }
         matches.push(of_group);
     }
@@ -99,8 +94,7 @@ fn match_globs(problem: &Problem, entries: &[GroupEntry]) -> Result<Vec<Vec<Matc
 
 /// A group with no cases at all is an error. One of several globs that matches nothing is an omission.
 fn check_matches(problem: &mut Problem, name: &str, matches: &[Matches]) -> Result<()> {
-    let idle: Vec<&Matches> =
-        matches.iter().filter(|it| it.cases.is_empty() && it.recipes.is_empty()).collect();
+    let idle: Vec<&Matches> = matches.iter().filter(|it| it.cases.is_empty()).collect();
     ensure!(
         idle.len() < matches.len(),
         "the group {name:?} has no cases; put them in a folder of that name, or list them under \
@@ -114,16 +108,13 @@ fn check_matches(problem: &mut Problem, name: &str, matches: &[Matches]) -> Resu
     Ok(())
 }
 
-/// Makes the group, and gives its settings to its cases and its recipes.
+/// Makes the group, and gives its settings to its cases.
 fn make_group(problem: &mut Problem, entry: GroupEntry, matches: &[Matches]) -> Group {
     let mut cases: Vec<usize> = matches.iter().flat_map(|it| &it.cases).copied().collect();
     cases.sort_unstable();
     cases.dedup();
     for &index in &cases {
         join_group(problem.cases[index].settings_mut(), &entry);
-    }
-    for &index in matches.iter().flat_map(|it| &it.recipes) {
-        join_group(Arc::make_mut(&mut problem.authoring.recipes[index].settings), &entry);
     }
     let aggregation = match entry.scoring {
         GroupScoring::Min => ScoreAggregation::Least,

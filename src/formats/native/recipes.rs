@@ -1,17 +1,17 @@
 //! The `[[generate]]` tables of `problem.toml`.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::manifest::RecipeEntry;
 use crate::formats::fields::stays_inside;
 use crate::formats::programs::source_at;
-use crate::model::{MAX_CASES, Omission, Problem, Recipe, Source};
-use crate::text;
+use crate::formats::recipes::add_generated_cases;
+use crate::model::{AnswerRecipe, Case, GeneratorCall, MAX_CASES, Problem, Recipe, Source};
 
 pub fn add_recipes(problem: &mut Problem, entries: Vec<RecipeEntry>) -> Result<()> {
+    let mut calls = Vec::new();
     let mut names = HashSet::new();
     for entry in entries {
         let name = &entry.name;
@@ -20,13 +20,21 @@ pub fn add_recipes(problem: &mut Problem, entries: Vec<RecipeEntry>) -> Result<(
         ensure!(count <= MAX_CASES - names.len(), "more than {MAX_CASES} cases would be generated");
         let generator = generator_for(&entry, problem)?;
         for offset in 0..count {
-            let recipe = recipe(&entry, offset, &generator);
-            let case = &recipe.case;
+            let case = case_name(&entry, offset);
             ensure!(names.insert(case.clone()), "the case {case:?} is generated twice");
-            problem.authoring.recipes.push(recipe);
+            calls.push((case, GeneratorCall::new(generator.clone(), arguments(&entry, offset))));
         }
     }
-    note_missing_cases(problem, names);
+    let answer = answer_recipe(problem, &names);
+    let folder = problem.location.of_cases();
+    let mut cases = Vec::new();
+    for (name, call) in calls {
+        let [input, answer_place] = ["in", "ans"].map(|it| folder.join(format!("{name}.{it}")));
+        let recipe = Recipe::new(call.into(), answer.clone());
+        let recipe = Recipe { is_validated_at_once: true, ..recipe };
+        cases.push(Case::generated(name, input, answer_place, recipe));
+    }
+    add_generated_cases(problem, cases);
     Ok(())
 }
 
@@ -37,26 +45,34 @@ fn generator_for(entry: &RecipeEntry, problem: &Problem) -> Result<Source> {
     }
 }
 
-/// The recipe for one of an entry's cases. The first has `offset` 0, and each takes the next seed.
-fn recipe(entry: &RecipeEntry, offset: usize, generator: &Source) -> Recipe {
-    let case = match entry.count {
+/// The name of one of an entry's cases. The first has `offset` 0.
+fn case_name(entry: &RecipeEntry, offset: usize) -> String {
+    match entry.count {
         Some(_) => format!("{}-{}", entry.name, offset + 1),
         None => entry.name.clone(),
-    };
+    }
+}
+
+/// Each of an entry's cases takes the next seed.
+fn arguments(entry: &RecipeEntry, offset: usize) -> Vec<String> {
     let seed = entry.seed.unwrap_or(1).wrapping_add(offset as u64);
     let mut args = vec![seed.to_string(), entry.size.to_string()];
     args.extend_from_slice(&entry.args);
-    Recipe { case, generator: generator.clone(), args, settings: Arc::default() }
+    args
 }
 
-fn note_missing_cases(problem: &mut Problem, mut generated_names: HashSet<String>) {
-    for case in &problem.cases {
-        generated_names.remove(&case.name);
+/// Answers come from the most trusted solution that runs on all the generated `cases`.
+fn answer_recipe(problem: &Problem, cases: &HashSet<String>) -> AnswerRecipe {
+    // What an interactive solution prints is no answer.
+    if problem.judging.is_interactive() || problem.judging.reads_no_answers() {
+        return AnswerRecipe::None;
     }
-    if !generated_names.is_empty() {
-        let missing = text::count_of(generated_names.len(), "case");
-        let id = text::command_line([&problem.id]);
-        let reason = format!("{missing} not generated yet; run `judge gen {id}`");
-        problem.omissions.push(Omission { reason, cases: generated_names.into_iter().collect() });
+    let mut trusted = problem.trusted_solutions().into_iter();
+    match trusted.find(|solution| cases.iter().all(|case| solution.runs_on(case))) {
+        Some(solution) => {
+            let limits = problem.limits.solution.with(solution.limits);
+            AnswerRecipe::Solved(Box::new(solution.clone()), limits)
+        }
+        None => AnswerRecipe::None,
     }
 }

@@ -1,18 +1,19 @@
-//! What `judge gen` prints.
+//! What `judge gen` prints, and what other commands say of the cases that they have generated.
 
 use crate::author::generate::{Generated, GeneratedCase, repeated_cases};
+use crate::generation::Provided;
 use crate::model::Problem;
 use crate::report::console::Console;
 use crate::report::style::{SEPARATOR, Tone, nonzero_counts};
 use crate::text;
 
-/// Sums up what came of a problem's recipes. `results` are in the order of those recipes.
+/// Sums up what came of a problem's recipes.
 pub fn generated(console: &Console, problem: &Problem, results: &[GeneratedCase]) {
-    let differing = cases_that_are(Generated::Differing, problem, results);
+    let differing = cases_that_are(Generated::Differing, results);
     let counts = nonzero_counts(&[
-        (cases_that_are(Generated::New, problem, results).len(), "new"),
-        (cases_that_are(Generated::Unchanged, problem, results).len(), "unchanged"),
-        (cases_that_are(Generated::Replaced, problem, results).len(), "replaced"),
+        (cases_that_are(Generated::New, results).len(), "new"),
+        (cases_that_are(Generated::Unchanged, results).len(), "unchanged"),
+        (cases_that_are(Generated::Replaced, results).len(), "replaced"),
         (differing.len(), "differing"),
     ]);
     let id = Tone::Strong.paint(text::visible(&problem.id));
@@ -24,7 +25,7 @@ pub fn generated(console: &Console, problem: &Problem, results: &[GeneratedCase]
             text::some_of(&differing)
         ));
     }
-    let repeated = repeated_cases(&problem.authoring.recipes, results);
+    let repeated = repeated_cases(results);
     if !repeated.is_empty() {
         console.warn(format!(
             "the generator printed an earlier case's input again for {}; it should seed its random \
@@ -34,14 +35,22 @@ pub fn generated(console: &Console, problem: &Problem, results: &[GeneratedCase]
     }
 }
 
-fn cases_that_are<'a>(
-    kind: Generated,
-    problem: &'a Problem,
-    results: &[GeneratedCase],
-) -> Vec<&'a str> {
-    let recipes = problem.authoring.recipes.iter().zip(results);
-    recipes
-        .filter(|(_, result)| result.state == kind)
-        .map(|(recipe, _)| recipe.case.as_str())
-        .collect()
+/// Says what had to be generated before a problem's cases could be used.
+pub fn provided(console: &Console, Provided { problem, made, outdated }: &Provided) {
+    console.clear_progress();
+    if !outdated.is_empty() {
+        console.warn(format!(
+            "{problem}: the files of {} do not have the hashes that the problem states, so they are \
+             not used; `judge gen --replace` renews them",
+            text::some_of(outdated)
+        ));
+    }
+    if *made > 0 {
+        console.note(format!("{problem}: generated {}", text::count_of(*made, "case")));
+    }
+}
+
+fn cases_that_are(kind: Generated, results: &[GeneratedCase]) -> Vec<&str> {
+    let alike = results.iter().filter(|result| result.state == kind);
+    alike.map(|result| result.name.as_str()).collect()
 }

@@ -32,6 +32,13 @@ pub fn problem(console: &Console, target: &Target) {
 pub fn cases(console: &Console, problem: &Problem) {
     let mut rows = Vec::new();
     for case in &problem.cases {
+        if case.is_pending {
+            rows.push(vec![
+                text::visible(&case.name),
+                Tone::Quiet.paint("generated when it is needed"),
+            ]);
+            continue;
+        }
         let answer = case.answer.as_ref().map(|path| file_of(problem, path));
         rows.push(vec![
             text::visible(&case.name),

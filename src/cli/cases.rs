@@ -1,0 +1,27 @@
+//! The step that several commands take before they use cases: generating those that are not there.
+
+use anyhow::Result;
+
+use crate::discover::{self, Target};
+use crate::generation;
+use crate::report::{Console, commands};
+use crate::run::Session;
+
+/// Whether any case of `targets` may have to be generated.
+pub fn have_recipes(targets: &[Target]) -> bool {
+    targets.iter().any(|target| target.problem.cases.iter().any(|case| case.generation.is_some()))
+}
+
+/// Gives files to the cases of `targets` that any of `globs` matches, or to all if there are none.
+pub fn provide(
+    session: &Session,
+    targets: &mut [Target],
+    globs: &[String],
+    console: &Console,
+) -> Result<()> {
+    let patterns = discover::case_patterns(globs, targets)?;
+    for provided in generation::provide_for_targets(session, targets, &patterns)? {
+        commands::generate::provided(console, &provided);
+    }
+    Ok(())
+}

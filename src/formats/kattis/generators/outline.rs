@@ -1,0 +1,225 @@
+//! The `data/` that a package would have once it was generated.
+//!
+//! If cases are lacking, an *outline* of it is laid out in the cache. That has the real settings files,
+//! links to what the package does have, and an empty file for each input and answer that it has not.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::plan::{Plan, PlannedCase};
+use super::rule::CaseFiles;
+use crate::formats::kattis::package::Package;
+use crate::formats::kattis::scoring::{SAMPLE, SECRET};
+use crate::formats::reader::parse_yaml;
+use crate::formats::test_files::relative_name;
+use crate::model::{Case, Content, Omission, Problem, SelfTest};
+use crate::{files, os};
+
+const PLAN_FILE: &str = "generators/generators.yaml";
+/// These folders of BAPCtools hold nothing that bears on a verdict.
+const UNJUDGED_FOLDERS: [&str; 2] = ["testing_tool_test", "fuzz"];
+const MAX_DEPTH: usize = 32;
+
+pub struct PlannedData {
+    /// The folder to load the cases from: the package's `data/`, or an outline.
+    pub folder: PathBuf,
+    real_folder: PathBuf,
+    plan: Plan,
+}
+
+/// One file of an outline.
+#[derive(Serialize)]
+enum OutlineFile {
+    Text(String),
+    Link(OsString),
+}
+
+impl PlannedData {
+    /// The package's data. Without a `generators.yaml`, that is just what is there.
+    pub fn of(package: &Package, warnings: &mut Vec<String>) -> Result<Self> {
+        let real_folder = package.home.join("data");
+        let mut data = Self { folder: real_folder.clone(), real_folder, plan: Plan::default() };
+        let plan_file = package.home.join(PLAN_FILE);
+        if !plan_file.is_file() {
+            return Ok(data);
+        }
+        let present = data.present_files();
+        match Plan::read(&plan_file, package) {
+            Ok(plan) => data.plan = plan,
+            Err(error) if count_inputs(present.keys(), SECRET) > 0 => {
+                warnings.push(format!("only the cases in data/ are run: {error:#}"));
+                return Ok(data);
+            }
+            Err(error) => return Err(error),
+        }
+        let lacking = data.lacking_cases(&present);
+        if !lacking.is_empty() {
+            data.folder = data.lay_out(&lacking, present, package)?;
+        }
+        Ok(data)
+    }
+
+    /// The files of the real folder, by their names.
+    fn present_files(&self) -> BTreeMap<String, OutlineFile> {
+        let mut present = BTreeMap::new();
+        for file in files::walk(&self.real_folder, MAX_DEPTH).flatten() {
+            present.insert(relative_name(&file, &self.real_folder), OutlineFile::Link(file.into()));
+        }
+        present
+    }
+
+    /// The planned cases that lack a file. Other versions of BAPCtools number cases otherwise, so a top
+    /// folder that has as many cases as the plan is taken to have been generated, whatever their names.
+    fn lacking_cases(&self, present: &BTreeMap<String, OutlineFile>) -> Vec<&PlannedCase> {
+        let mut by_top: HashMap<&str, Vec<&PlannedCase>> = HashMap::new();
+        for case in self.plan.cases.iter().filter(|case| has_input(case)) {
+            by_top.entry(top_folder(&case.name)).or_default().push(case);
+        }
+        let mut lacking = Vec::new();
+        for (top, cases) in by_top {
+            let is_generated = count_inputs(present.keys(), top) >= cases.len();
+            if !UNJUDGED_FOLDERS.contains(&top) {
+                lacking.extend(cases.into_iter().filter(|case| {
+                    let [input, answer] = ["in", "ans"]
+                        .map(|it| present.contains_key(&format!("{}.{it}", case.name)));
+                    if input { !answer && has_answer(case) } else { !is_generated }
+                }));
+            }
+        }
+        lacking
+    }
+
+    fn lay_out(
+        &self,
+        lacking: &[&PlannedCase],
+        mut outline: BTreeMap<String, OutlineFile>,
+        package: &Package,
+    ) -> Result<PathBuf> {
+        for (name, settings) in &self.plan.settings {
+            outline.insert(name.clone(), OutlineFile::Text(as_yaml(settings)));
+        }
+        for case in lacking {
+            let Ok(case_files) = case.files.as_ref() else { continue };
+            let mut add = |extension: &str, file| {
+                outline.entry(format!("{}.{extension}", case.name)).or_insert(file);
+            };
+            add("in", OutlineFile::Text(String::new()));
+            if has_answer(case) {
+                add("ans", OutlineFile::Text(String::new()));
+            }
+            for (extension, content) in &case_files.others {
+                add(extension, OutlineFile::of(content));
+            }
+        }
+        package.reader.cache.folder("outlines", &outline, |folder| write_outline(&outline, folder))
+    }
+
+    /// Gives the cases that were loaded from [`Self::folder`] their recipes and their real places.
+    pub fn attach_to(&self, problem: &mut Problem) {
+        let planned: HashMap<&str, &PlannedCase> =
+            self.plan.cases.iter().map(|it| (it.name.as_str(), it)).collect();
+        let mut loaded = HashSet::new();
+        let self_tests = problem.authoring.self_tests.iter_mut().map(SelfTest::case_mut);
+        for case in problem.cases.iter_mut().chain(self_tests) {
+            self.attach(case, planned.get(case.name.as_str()).copied());
+            loaded.insert(case.name.clone());
+        }
+        let has_outline = self.folder != self.real_folder;
+        for PlannedCase { name, files } in &self.plan.cases {
+            match files.as_ref() {
+                Ok(case_files) => {
+                    for (extension, content) in &case_files.others {
+                        let place = self.real_folder.join(format!("{name}.{extension}"));
+                        problem.authoring.generated_files.push((place, content.clone()));
+                    }
+                }
+                Err(error) if has_outline && !loaded.contains(name) => {
+                    let reason = format!("{PLAN_FILE} cannot make {name}: {error:#}");
+                    problem.omissions.push(Omission { reason, cases: vec![name.clone()] });
+                }
+                Err(_) => {}
+            }
+        }
+        for (name, settings) in &self.plan.settings {
+            let place = self.real_folder.join(name);
+            if !holds(&place, settings) {
+                problem.authoring.generated_files.push((place, Content::Text(as_yaml(settings))));
+            }
+        }
+    }
+
+    fn attach(&self, case: &mut Case, planned: Option<&PlannedCase>) {
+        let [input, answer] =
+            ["in", "ans"].map(|it| self.real_folder.join(format!("{}.{it}", case.name)));
+        let recipe =
+            planned.and_then(|planned| planned.files.as_ref().as_ref().ok()?.recipe.clone());
+        // A compressed case has a copy elsewhere in the cache, and keeps that.
+        if !case.input.starts_with(&self.folder) {
+            return;
+        }
+        let real = match recipe {
+            Some(recipe) => Case::generated(case.name.clone(), input, answer, recipe),
+            None if case.answer.as_ref().is_some_and(|it| !it.starts_with(&self.folder)) => return,
+            None => Case::new(case.name.clone(), input, case.answer.is_some().then_some(answer)),
+        };
+        *case = Case { settings: case.settings.clone(), ..real };
+    }
+}
+
+impl OutlineFile {
+    fn of(content: &Content) -> Self {
+        match content {
+            Content::Text(text) => Self::Text(text.clone()),
+            Content::CopyOf(file) => Self::Link(file.into()),
+        }
+    }
+}
+
+fn write_outline(outline: &BTreeMap<String, OutlineFile>, folder: &Path) -> Result<()> {
+    for (name, file) in outline {
+        let path = folder.join(name);
+        fs::create_dir_all(files::folder_of(&path))?;
+        match file {
+            OutlineFile::Text(text) => fs::write(path, text)?,
+            OutlineFile::Link(target) => os::make_link(target.as_ref(), &path)?,
+        }
+    }
+    Ok(())
+}
+
+/// A case whose rule is faulty counts as having one, so that it is missed.
+fn has_input(case: &PlannedCase) -> bool {
+    case.files.as_ref().as_ref().map_or(true, |files| files.recipe.is_some())
+}
+
+/// A sample or a secret case gets an answer in some way, if only from its generator.
+fn has_answer(case: &PlannedCase) -> bool {
+    let Ok(CaseFiles { recipe: Some(recipe), .. }) = case.files.as_ref() else { return false };
+    recipe.has_answer() || [SAMPLE, SECRET].contains(&top_folder(&case.name))
+}
+
+fn top_folder(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+fn count_inputs<'a>(names: impl Iterator<Item = &'a String>, top: &str) -> usize {
+    let inside = names.filter(|name| top_folder(name) == top);
+    inside.filter(|name| name.ends_with(".in") || name.ends_with(".in.gz")).count()
+}
+
+/// JSON is YAML too.
+fn as_yaml(settings: &Value) -> String {
+    format!("{settings:#}\n")
+}
+
+/// Whether the file at `path` has these `settings`, however they are written there.
+fn holds(path: &Path, settings: &Value) -> bool {
+    let found = files::read_text(path).and_then(|yaml| parse_yaml::<Value>(path, &yaml));
+    found.is_ok_and(|found| found == *settings)
+}

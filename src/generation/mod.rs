@@ -1,0 +1,16 @@
+//! Makes the cases that a problem has recipes for. It never writes into the problem's folder.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `provide.rs` | The way in. It gives the cases that a command needs their files. |
+//! | `case_maker.rs` | Follow one recipe. `judge gen` uses this too. |
+//! | `case_store.rs` | The cached files of one problem, by what made them. |
+//! | `makers.rs` | The programs that recipes name, and digests of their files. |
+
+mod case_maker;
+mod case_store;
+mod makers;
+mod provide;
+
+pub use case_maker::{CaseMaker, write_content};
+pub use provide::{Provided, provide_cases, provide_for_targets};
