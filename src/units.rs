@@ -100,8 +100,13 @@ pub fn show_number(value: f64, decimals: i32) -> String {
     ((value * scale).round() / scale + 0.0).to_string()
 }
 
+/// A score has four decimals, or an exponent if it is so small that it would look like 0.
 pub fn show_score(score: f64) -> String {
-    show_number(score, 4)
+    if (1e-12..1e-4).contains(&score.abs()) {
+        format!("{score:.3e}")
+    } else {
+        show_number(score, 4)
+    }
 }
 
 /// Shows a whole number with commas, as in "64,000".

@@ -60,6 +60,10 @@ pub fn accept(
         problem.judging.is_batch(),
         "an interactive or multi-pass problem has no output to record"
     );
+    ensure!(
+        !problem.judging.reads_no_answers(),
+        "a scored problem has no use for answers; `judge run --keep-output DIR` saves the outputs"
+    );
     let case_writer = CaseWriter::of(problem);
     let tally = Tally::default();
     let mut recorder = Recorder { session, built, runnable, case_writer, replace, listener, tally };

@@ -60,7 +60,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     folder_for_cases(&target.problem)?;
 
     let added = add(&finder, &target, &args.read_case(console)?)?;
-    commands::add::added(console, &added);
+    commands::add::added(console, &added, !target.problem.answer_optional);
     Ok(Status::AsExpected)
 }
 

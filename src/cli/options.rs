@@ -92,7 +92,7 @@ pub struct ScoreArgs {
     /// `Score = N`
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["checker", "interactor"])]
     pub tester: Option<PathBuf>,
-    /// How a line gives the score, with the number in brackets, such as 'Cost: (\d+)'
+    /// How a line gives the score, with the number in parentheses, such as 'Cost: (\d+)'
     #[arg(long, value_name = "REGEX", value_parser = parse_score_pattern)]
     pub score_pattern: Option<ScorePattern>,
 }

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 /// The line that AtCoder's tools print.
-const USUAL_LINE: &str = r"^\s*Score\s*=\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?:\s|$)";
+const USUAL_LINE: &str = r"^\s*Score\s*=\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?:\s*$|\s+[^\s0-9])";
 /// A pattern that has a group of this name may have other groups before it.
 const GROUP_NAME: &str = "score";
 
@@ -106,7 +106,7 @@ impl FromStr for ScorePattern {
             .with_context(|| format!("the score's pattern {text:?} is no regular expression"))?;
         ensure!(
             regex.captures_len() > 1,
-            r"the score's pattern needs brackets around the number, as in 'Cost: (\d+)'"
+            r"the score's pattern needs parentheses around the number, as in 'Cost: (\d+)'"
         );
         Ok(Self { custom: Some(regex) })
     }
@@ -132,7 +132,10 @@ mod tests {
             ("Score = 12\n", Some(12.0)),
             ("Score = 1\r\nScore=2.5e3 (best)\r\nbye", Some(2500.0)),
             ("10%\r  Score = -4", Some(-4.0)),
-            ("Score = 7\nBest Score = 9\nScore = 1,234\nScore = 1e999\nScore = .", Some(7.0)),
+            (
+                "Score = 7\nBest Score = 9\nScore = 1,234\nScore = 1 234\nScore = 1e999\nScore = .",
+                Some(7.0),
+            ),
             ("score is high", None),
         ];
         for (text, score) in table {

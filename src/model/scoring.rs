@@ -27,12 +27,19 @@ pub struct Scoring {
     /// A problem that has one is an optimisation problem. Its cases have scores of any size, which
     /// are measured against the best that is known.
     pub objective: Option<Objective>,
+    /// Whether these very cases are what counts in an optimisation problem, so that two versions of a
+    /// solution are compared by their totals.
+    pub is_compared_by_total: bool,
 }
 
 impl Scoring {
     /// A total score that is the sum of these members' scores.
     pub fn sum_of(members: Vec<Member>) -> Self {
-        Self { root: Some(Group::total(String::new(), members)), has_scores: true, objective: None }
+        Self {
+            root: Some(Group::total(String::new(), members)),
+            has_scores: true,
+            ..Self::default()
+        }
     }
 
     /// The rule for a case that has the rule `own`. With an objective, a small score is no failure.

@@ -74,6 +74,7 @@ pub fn against_baseline(
         comparison.warnings.extend(warning_of_problem(report, baseline));
     }
     comparison.warnings.extend(warning_of_lost_cases(solutions, baseline, ignores_names));
+    comparison.warnings.extend(warning_of_scorer(report, baseline, ignores_names));
     comparison.warnings.extend(warning_of_machine(baseline));
     Ok(comparison)
 }
@@ -177,6 +178,25 @@ fn warning_of_lost_cases(
     }
     let names = text::some_of(&Vec::from_iter(lost));
     Some(format!("{} has cases that are gone: {names}", baseline.name))
+}
+
+fn warning_of_scorer(
+    report: &Report,
+    baseline: &NamedReport,
+    ignores_names: bool,
+) -> Option<String> {
+    for now in report.solutions.iter().filter(|summary| !summary.scorer.is_empty()) {
+        let mut earlier = baseline.report.solutions.iter();
+        let before = earlier
+            .find(|it| ignores_names || (it.problem == now.problem && it.solution == now.solution));
+        if before.is_some_and(|before| !before.scorer.is_empty() && before.scorer != now.scorer) {
+            return Some(format!(
+                "{} was scored by another scorer, so its scores may not be comparable",
+                baseline.name
+            ));
+        }
+    }
+    None
 }
 
 fn warning_of_machine(NamedReport { name, report }: &NamedReport) -> Option<String> {

@@ -14,7 +14,7 @@ mod old_settings;
 mod paired;
 mod paired_case;
 mod revision;
-mod score_repeats;
+mod score_finding;
 mod scored_case;
 mod scores;
 mod statistics;

@@ -73,7 +73,14 @@ impl<'a> ScoredCase<'a> {
         [&self.before, &self.after].iter().any(|scores| scores.iter().any(|it| *it != scores[0]))
     }
 
-    pub fn has_changed_verdict(&self) -> bool {
-        self.first_before.verdict != self.result.verdict
+    /// Whether either version's first run has earned a part of its worth, and not all or nothing.
+    pub fn has_partial_score(&self) -> bool {
+        let scores = [self.first_before.score, self.result.score];
+        scores.iter().flatten().any(|score| score.number() > 0.0)
+    }
+
+    /// Whether one version passes it and the other earns nothing, which needs no repeats to be believed.
+    pub fn has_flipped(&self) -> bool {
+        self.first_before.verdict != self.result.verdict && !self.has_partial_score()
     }
 }

@@ -6,13 +6,13 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::change::ComparedSolution;
-use super::score_repeats::Repeater;
+use super::score_finding::{ScoreTrial, statistics_of};
 use super::scored_case::{Scale, ScoredCase};
 use crate::compile::Program;
-use crate::model::{Group, Objective, Problem, Scoring};
+use crate::model::{Group, Problem, Scoring};
 use crate::results::{
-    self, CaseChange, CaseResult, Grades, GroupChange, RunComparison, ScoreChange, ScoreFinding,
-    ScorePair, ScoreStatistics,
+    self, CaseChange, CaseResult, ChangeKind, Grades, GroupChange, RunComparison, ScoreChange,
+    ScoreFinding, ScorePair,
 };
 use crate::run::{self, Session};
 
@@ -38,20 +38,27 @@ pub fn compare_scores(
 
     let objective = solution.objective.unwrap_or_default();
     let (total, groups) = totals(session, submission.problem, &cases)?;
-    let repeater = Repeater { session, built: solution.built, old, objective, deadline };
-    let finding = if solution.objective.is_none() && total.has_moved() {
-        find_in_subtasks(&repeater, &mut cases, total)?
-    } else {
-        find_in_sample(&repeater, &mut cases)?
-    };
+    let trial = ScoreTrial { session, built: solution.built, old, objective, deadline };
+    let scoring = &submission.problem.scoring;
+    let total_decides = solution.objective.is_none() || scoring.is_compared_by_total;
+    let (finding, basis) =
+        trial.decide(&mut cases, if total_decides { Some(total) } else { None })?;
+    let is_luck = finding == ScoreFinding::Unclear && cases.iter().any(ScoredCase::has_varied);
     for case in &cases {
         if let Some(change) = changes.get_mut(&case.result.case) {
             change.score = Some(case.pair());
+            // A partial score that wavers around the full one is no new failure.
+            if is_luck && case.has_partial_score() {
+                change.changes.retain(|kind| {
+                    !matches!(kind, ChangeKind::NewlyFailing | ChangeKind::NewlyFixed)
+                });
+            }
         }
     }
     let statistics = statistics_of(&cases, objective);
     let (problem, solution) = (problem.clone(), name.clone());
-    let change = ScoreChange { problem, solution, objective, finding, total, statistics, groups };
+    let change =
+        ScoreChange { problem, solution, objective, finding, basis, total, statistics, groups };
     comparison.scores.push(change);
     Ok(())
 }
@@ -79,47 +86,6 @@ fn scored_cases<'a>(
         }
     }
     cases
-}
-
-fn statistics_of(cases: &[ScoredCase], objective: Objective) -> ScoreStatistics {
-    ScoreStatistics::of(&Vec::from_iter(cases.iter().map(ScoredCase::pair)), objective)
-}
-
-/// The finding where the cases stand for many others, as those of a heuristic contest do.
-fn find_in_sample(repeater: &Repeater, cases: &mut [ScoredCase]) -> Result<ScoreFinding> {
-    let objective = repeater.objective;
-    let statistics = statistics_of(cases, objective);
-    let finding = statistics.finding(objective);
-    match statistics.unanimous_direction() {
-        Some(direction) if finding == ScoreFinding::Unclear => {
-            let is_sure = cases.iter().any(ScoredCase::has_changed_verdict)
-                || repeater.are_moves_beyond_noise(cases)?;
-            Ok(if is_sure { direction } else { ScoreFinding::Unclear })
-        }
-        Some(_) => Ok(finding),
-        None => {
-            repeater.reduce_noise(cases)?;
-            Ok(statistics_of(cases, objective).finding(objective))
-        }
-    }
-}
-
-/// The finding where the cases are all that count, and their `total` has moved. The total decides,
-/// unless the solution is randomised.
-fn find_in_subtasks(
-    repeater: &Repeater,
-    cases: &mut [ScoredCase],
-    total: ScorePair,
-) -> Result<ScoreFinding> {
-    let is_unanimous = statistics_of(cases, repeater.objective).unanimous_direction().is_some();
-    if is_unanimous {
-        return find_in_sample(repeater, cases);
-    }
-    if !cases.iter().any(ScoredCase::has_changed_verdict) && !repeater.are_moves_exact(cases)? {
-        return find_in_sample(repeater, cases);
-    }
-    let has_gained = total.gain(repeater.objective) > 0.0;
-    Ok(if has_gained { ScoreFinding::Better } else { ScoreFinding::Worse })
 }
 
 /// The total of `cases` in each version's first run, and the subtasks whose scores have changed.

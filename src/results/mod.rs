@@ -39,7 +39,8 @@ pub use past_run::PastRun;
 pub use ranking::{Place, RankedCase, Ranking};
 pub use report::{Machine, Report, Shard, SolutionResults};
 pub use score_change::{
-    GREATEST_RISE, GroupChange, Mean, ScoreChange, ScoreFinding, ScorePair, ScoreStatistics,
+    GREATEST_RISE, GroupChange, Mean, ScoreBasis, ScoreChange, ScoreFinding, ScorePair,
+    ScoreStatistics,
 };
 pub use summarise::{CLOSE_IN_TIME, Coverage, summarise, total_score};
 pub use summary::{GroupResult, Summary};

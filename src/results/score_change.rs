@@ -34,6 +34,7 @@ pub struct ScoreChange {
     pub solution: String,
     pub objective: Objective,
     pub finding: ScoreFinding,
+    pub basis: ScoreBasis,
     /// The total of the cases that were compared.
     pub total: ScorePair,
     #[serde(flatten)]
@@ -59,6 +60,18 @@ pub enum ScoreFinding {
     Unclear,
     /// No score differs.
     Same,
+}
+
+/// What a finding rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoreBasis {
+    /// The interval, or the number of cases that have gone one way.
+    Cases,
+    /// More runs of the few cases that have moved.
+    Repeats,
+    /// The total, of scores that do not vary.
+    Total,
 }
 
 /// What the cases' scores say together.

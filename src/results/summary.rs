@@ -47,6 +47,9 @@ pub struct Summary {
     /// It has one if it is ranked by its scores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<Objective>,
+    /// If it is ranked, this is a digest of the files of the programs that have scored it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub scorer: String,
     /// The mean of its cases' relative scores, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relative: Option<f64>,

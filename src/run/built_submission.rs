@@ -1,6 +1,6 @@
 //! A submission whose solution has been built, or has failed to be, and whose limits are known.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +12,7 @@ use super::case_run::CaseRun;
 use super::judgement::Judgement;
 use super::session::Session;
 use crate::compile::{Built, Program};
+use crate::digest::Digest;
 use crate::model::{Case, LimitOverrides, Limits, Problem, Submission, TimeFactor, Verdict};
 use crate::process::{self, Cancel};
 use crate::results::{CaseResult, Summary};
@@ -55,6 +56,15 @@ pub struct Runnable<'a> {
 }
 
 impl Runnable<'_> {
+    /// A digest of the pattern for scores, and of the files of the problem's programs. Those that the
+    /// solution uses too are left out, since an edit there is an edit of the solution.
+    fn digest_of_scorer(&self) -> Digest {
+        let shared: HashSet<&Path> = self.program.source_files().collect();
+        let own = self.judge.source_files().filter(|file| !shared.contains(file));
+        let contents: Vec<_> = own.map(|file| Digest::of_file(file).ok()).collect();
+        Digest::of(&(contents, self.judge.problem.interface.score_pattern.custom_text()))
+    }
+
     /// Whether a file of the solution, or of its problem's programs, has been saved since the build.
     pub fn is_outdated(&self) -> bool {
         self.program.is_outdated() || self.judge.is_outdated()
@@ -147,9 +157,12 @@ impl<'a> BuiltSubmission<'a> {
         }
     }
 
-    /// Adds the compiler's warnings, and any factor that the time limits had.
+    /// Adds the compiler's warnings, any factor that the time limits had, and what gave the scores.
     pub(super) fn add_facts_of_build(&self, summary: &mut Summary) {
-        let Some(Runnable { program, .. }) = self.runnable() else { return };
+        let Some(runnable @ Runnable { program, .. }) = self.runnable() else { return };
+        if summary.objective.is_some() {
+            summary.scorer = runnable.digest_of_scorer().hex();
+        }
         summary.warnings.extend(program.toolchain_warning.clone());
         summary.compiler_warnings = program.warnings();
         if let Some(file) = &program.compiler_output

@@ -13,13 +13,15 @@ use super::workers::Worker;
 use crate::check::{CheckResult, EndedProgram};
 use crate::model::{Interface, Verdict};
 use crate::process::{self, End, Finished, Stop, TestedRun, TestedSolution, Tester, Usage};
+use crate::text;
+use crate::units::show_size;
 
 /// How a tester that wants the input's path says so when it is given no arguments. The first of
 /// AtCoder's testers is one of those.
 const USAGE_WITH_INPUT: &str = "<input> <command>";
 
-const FLUSH_HINT: &str =
-    "the solution was waiting for the tester; flush the output after each line";
+const IDLE_HINT: &str =
+    "flush the output after each line, and end once the last line has been sent";
 
 /// A tester, and the way in which it is called.
 pub struct BuiltTester {
@@ -62,7 +64,15 @@ impl TesterRun<'_> {
         }
         output.write_all(&tested.tester_stdout).context("cannot keep a program's output")?;
         let result = self.result_of(&tested.tester, &tested.tester_stdout);
-        Ok(self.weigh(tested, result))
+        let has_flooded = tested.tester.end == End::Stopped(Stop::Output);
+        let mut judgement = self.weigh(tested, result);
+        // What a tester prints is a copy of the solution's output.
+        if has_flooded {
+            judgement.verdict = Verdict::OutputLimit;
+            judgement.message =
+                format!("printed more than {}", show_size(self.run.limits.output_bytes));
+        }
+        Ok(judgement)
     }
 
     /// The solution may be idle for `extra_wait` longer than usual.
@@ -75,6 +85,7 @@ impl TesterRun<'_> {
         let input_path = takes_input_path.then_some(&self.pass.input.path);
         let mut command = built.program.command(input_path, built.limits);
         command.limits.wall += solution.limits.wall;
+        command.limits.output_bytes = solution.limits.output_bytes;
         launcher.clean()?;
         let tester = Tester {
             launcher,
@@ -96,6 +107,7 @@ impl TesterRun<'_> {
 
     /// A solution that fails keeps its own verdict, unless the tester had rejected it by then.
     fn weigh(&self, tested: TestedRun, result: CheckResult) -> Judgement {
+        let tester_said = text::head(&tested.tester.stderr, 1);
         let usage =
             tested.solutions.iter().map(|it| it.finished.usage).fold(Usage::default(), Usage::max);
         let mut last = None;
@@ -104,7 +116,7 @@ impl TesterRun<'_> {
             judgement.usage = usage;
             let is_excused = was_abandoned && result.verdict != Verdict::Accepted;
             if !judgement.is_accepted() && !is_excused {
-                add_hints(&mut judgement, &result);
+                add_hints(&mut judgement, &result, &tester_said);
                 return judgement;
             }
             last = Some(judgement);
@@ -122,6 +134,7 @@ impl TesterRun<'_> {
 }
 
 /// Whether the solution was stopped for being idle while the tester was at work for much of that time.
+/// A tester that is waiting itself uses next to none of it, so a quarter leaves a wide margin.
 fn was_kept_waiting(tested: &TestedRun) -> bool {
     tested.solutions.iter().any(|TestedSolution { finished, .. }| {
         finished.end == End::Stopped(Stop::Wall)
@@ -130,14 +143,12 @@ fn was_kept_waiting(tested: &TestedRun) -> bool {
 }
 
 /// Adds what may explain the failure of a solution, given the tester's `result`.
-fn add_hints(judgement: &mut Judgement, result: &CheckResult) {
+fn add_hints(judgement: &mut Judgement, result: &CheckResult, tester_said: &str) {
     let hints = &mut judgement.details.hints;
     if judgement.end == End::Stopped(Stop::Wall) {
-        hints.push(FLUSH_HINT.to_owned());
+        hints.push(IDLE_HINT.to_owned());
     }
-    if result.verdict == Verdict::WrongAnswer
-        && let Some(line) = result.message.lines().find(|line| !line.starts_with("the tester "))
-    {
-        hints.push(format!("the tester said: {line}"));
+    if result.verdict == Verdict::WrongAnswer && !tester_said.is_empty() {
+        hints.push(format!("the tester said: {}", tester_said.lines().next().unwrap_or_default()));
     }
 }

@@ -1,6 +1,6 @@
 //! Makes a report of recorded runs, so that they can serve as a baseline.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,10 +10,13 @@ use super::input::InputFacts;
 use super::recorded_run::{RecordedCase, RecordedRun};
 use crate::config::Config;
 use crate::model::Submission;
-use crate::results::{CaseResult, NamedReport, Report};
+use crate::results::{CaseResult, NamedReport, Report, Summary};
+
+/// The last run is looked for among this many.
+const RUNS_SEARCHED: usize = 100;
 
 /// The recorded run called `name`, as an earlier version of each of the `submissions` that it suits.
-/// For each submission, the last run is its own latest one.
+/// For `last`, each submission gets a run of its own.
 pub fn baseline_from_history(
     name: RunName,
     submissions: &[Submission],
@@ -26,10 +29,12 @@ pub fn baseline_from_history(
     let (_, first) = pairs
         .first()
         .context("no earlier run of this problem is in the history; run once without --baseline")?;
-    let mut report =
-        Report::new(Vec::new(), pairs.iter().flat_map(|(it, run)| results_of(run, it)).collect());
+    let mut report = Report::new(Vec::new(), Vec::new());
+    for (submission, run) in &pairs {
+        report.solutions.push(Summary { scorer: run.scorer.clone(), ..Summary::of(submission) });
+        report.results.extend(results_of(run, submission, &digests_of_inputs(submission)));
+    }
     report.machine = Some(first.machine.clone());
-    report.add_missing_summaries();
     let is_one_run = pairs.iter().all(|(_, run)| run.number == first.number);
     let name =
         if is_one_run { format!("run {}", first.number) } else { "the last runs".to_owned() };
@@ -40,7 +45,7 @@ pub fn baseline_from_history(
     Ok(NamedReport { name, report })
 }
 
-/// Each submission with its latest run. One that is alone may have had another name in that run.
+/// Each submission, with the latest of the runs that suit it best.
 fn latest_of_each<'s, 'a>(
     submissions: &'s [Submission<'a>],
     config: &Config,
@@ -52,13 +57,52 @@ fn latest_of_each<'s, 'a>(
             continue;
         }
         let history = History { folder: board.folder };
-        let latest = history.latest_first().find(|run| {
-            run.board == board.name
-                && (submissions.len() == 1 || run.solution == submission.solution.name)
-        });
-        pairs.extend(latest.map(|run| (submission, run)));
+        let inputs = digests_of_inputs(submission);
+        let mut best: Option<(Suitability, RecordedRun)> = None;
+        for run in history.latest_first().filter(|run| run.board == board.name).take(RUNS_SEARCHED)
+        {
+            let suitability = Suitability {
+                covers_inputs: covers(&run, &inputs),
+                has_same_problem: run.problem == submission.problem.id,
+                has_same_solution: submissions.len() == 1
+                    || run.solution == submission.solution.name,
+            };
+            if best.as_ref().is_none_or(|(known, _)| suitability > *known) {
+                best = Some((suitability, run));
+            }
+            if suitability.covers_inputs
+                && suitability.has_same_problem
+                && suitability.has_same_solution
+            {
+                break;
+            }
+        }
+        pairs.extend(best.map(|(_, run)| (submission, run)));
     }
     pairs
+}
+
+/// How well a run suits a submission as its last one. Earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Suitability {
+    covers_inputs: bool,
+    has_same_problem: bool,
+    /// A solution that is run alone may have been renamed, so any name will do for it.
+    has_same_solution: bool,
+}
+
+/// Whether `run` has a score for at least half of these `inputs`, unlike a trial of one case or a crash.
+fn covers(run: &RecordedRun, inputs: &[Option<String>]) -> bool {
+    let scored: HashSet<&String> =
+        run.cases.iter().filter(|it| it.score.is_some()).map(|it| &it.input).collect();
+    2 * inputs.iter().flatten().filter(|input| scored.contains(input)).count() >= inputs.len()
+}
+
+/// For each case of `submission`, the digest of its input if that can be read.
+fn digests_of_inputs(submission: &Submission) -> Vec<Option<String>> {
+    let inputs =
+        submission.cases.iter().map(|&index| InputFacts::of_file(&submission.case(index).input));
+    inputs.map(|input| Some(input.ok()?.digest)).collect()
 }
 
 /// One run with each submission of its problem, or with all if they have a single problem.
@@ -79,16 +123,20 @@ fn one_for_all<'s, 'a>(
 }
 
 /// What `run` got on the cases of `submission`. They are matched by their inputs, whatever their names.
-fn results_of(run: &RecordedRun, submission: &Submission) -> Vec<CaseResult> {
+fn results_of(
+    run: &RecordedRun,
+    submission: &Submission,
+    inputs: &[Option<String>],
+) -> Vec<CaseResult> {
     let mut by_input: HashMap<&str, Vec<&RecordedCase>> = HashMap::new();
     for recorded in &run.cases {
         by_input.entry(&recorded.input).or_default().push(recorded);
     }
     let mut results = Vec::new();
-    for &index in &submission.cases {
+    for (&index, input) in submission.cases.iter().zip(inputs) {
         let case = submission.case(index);
-        if let Ok(input) = InputFacts::of_file(&case.input)
-            && let Some(alike) = by_input.get(input.digest.as_str())
+        if let Some(input) = input
+            && let Some(alike) = by_input.get(input.as_str())
         {
             let recorded = alike.iter().find(|it| it.case == case.name).unwrap_or(&alike[0]);
             results.push(recorded.as_result(

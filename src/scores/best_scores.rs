@@ -11,38 +11,15 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::folder::{is_plain_file_name, plain_name};
+use super::input_scores::{InputScores, ScoredOutput};
 use crate::model::Objective;
 use crate::{files, os, text};
 
 const JOURNAL_NAME: &str = "scores.jsonl";
-const FORMAT: u32 = 1;
-
-/// One line of the journal: what an output scores on an input.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
-    pub format: u32,
-    /// The name that the input had.
-    pub case: String,
-    /// There is none if a changed scorer no longer accepts the output.
-    pub score: Option<f64>,
-    /// The name of the output's file, beside the journal.
-    pub output: String,
-    /// The digest of the input.
-    pub input: String,
-    /// A digest of what gave the score. Only scores with the same one can be compared.
-    pub rules: String,
-}
-
-impl Entry {
-    /// An entry that has yet to get its output.
-    pub fn new(case: &str, input: &str, rules: &str, score: Option<f64>) -> Self {
-        let [case, input, rules] = [case, input, rules].map(str::to_owned);
-        Self { format: FORMAT, case, score, output: String::new(), input, rules }
-    }
-}
+const FORMAT: u32 = ScoredOutput::FORMAT;
 
 /// The one field that a line has in every version of the format.
 #[derive(Deserialize)]
@@ -54,51 +31,41 @@ struct Version {
 pub struct BestScores {
     folder: PathBuf,
     objective: Objective,
-    /// For each input, the entries that no other has beaten, with the latest last.
-    by_input: HashMap<String, Vec<Entry>>,
-    /// The names of the outputs of the other entries. Most have been deleted.
-    beaten_outputs: HashSet<String>,
+    /// The lines, by the digests of their inputs.
+    by_input: HashMap<String, Vec<ScoredOutput>>,
     bytes_read: u64,
 }
 
 impl BestScores {
     /// Reads the journal in `folder`. Neither need exist.
     pub fn read(folder: PathBuf, objective: Objective) -> Result<Self> {
-        let mut scores = Self {
-            folder,
-            objective,
-            by_input: HashMap::new(),
-            beaten_outputs: HashSet::new(),
-            bytes_read: 0,
-        };
+        let mut scores = Self { folder, objective, by_input: HashMap::new(), bytes_read: 0 };
         scores.read_new_lines()?;
         Ok(scores)
     }
 
-    /// The entries for the input with this digest, under any rules.
-    pub fn entries(&self, input: &str) -> &[Entry] {
-        self.by_input.get(input).map_or(&[], Vec::as_slice)
+    /// What is known of the input with this digest.
+    pub fn of_input(&self, input: &str) -> InputScores<'_> {
+        let lines = self.by_input.get(input).map_or(&[][..], Vec::as_slice);
+        InputScores { lines, objective: self.objective }
     }
 
-    /// The entry with the best score for an input under these `rules`.
-    pub fn best(&self, input: &str, rules: &str) -> Option<&Entry> {
-        self.entries(input).iter().find(|entry| entry.rules == rules && entry.score.is_some())
-    }
-
-    /// The entry with the best score for an input, under the rules that were used last.
-    pub fn latest_best(&self, input: &str) -> Option<&Entry> {
-        self.best(input, &self.entries(input).last()?.rules)
-    }
-
-    pub fn output_of(&self, entry: &Entry) -> PathBuf {
+    pub fn output_of(&self, entry: &ScoredOutput) -> PathBuf {
         self.folder.join(&entry.output)
     }
 
     /// Reads the lines that have been added since, and deletes the outputs that have been beaten.
     pub fn tidy(&mut self) -> Result<()> {
         self.read_new_lines()?;
+        let mut beaten: HashSet<&String> =
+            self.by_input.values().flatten().map(|it| &it.output).collect();
+        for input in self.by_input.keys() {
+            for line in self.of_input(input).worth_keeping() {
+                beaten.remove(&line.output);
+            }
+        }
         for file in fs::read_dir(&self.folder)?.flatten() {
-            if self.beaten_outputs.contains(&text::name(file.file_name())) {
+            if beaten.contains(&text::name(file.file_name())) {
                 _ = fs::remove_file(file.path());
             }
         }
@@ -115,39 +82,19 @@ impl BestScores {
         let mut line = Vec::new();
         while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
             self.bytes_read += line.len() as u64;
-            if let Some(entry) = parse_line(&line).with_context(|| text::path(&path))?
-                && let Some(beaten) = self.add(entry)
-            {
-                self.beaten_outputs.insert(beaten.output);
+            if let Some(entry) = parse_line(&line).with_context(|| text::path(&path))? {
+                self.by_input.entry(entry.input.clone()).or_default().push(entry);
             }
             line.clear();
         }
         Ok(())
     }
-
-    /// Takes in an entry, and returns the one that loses its place by that, which may be itself.
-    fn add(&mut self, entry: Entry) -> Option<Entry> {
-        let entries = self.by_input.entry(entry.input.clone()).or_default();
-        entries.retain(|old| old.output != entry.output);
-        let rival = entries.iter().position(|old| old.rules == entry.rules && old.score.is_some());
-        let mut beaten = None;
-        if let Some(index) = rival
-            && let Some((score, old_score)) = entry.score.zip(entries[index].score)
-        {
-            if !self.objective.is_better(score, old_score) {
-                return Some(entry);
-            }
-            beaten = Some(entries.remove(index));
-        }
-        entries.push(entry);
-        beaten
-    }
 }
 
 /// A damaged line gives no entry. One of a later format is an error, so that nothing is added to it.
-fn parse_line(line: &[u8]) -> Result<Option<Entry>> {
+fn parse_line(line: &[u8]) -> Result<Option<ScoredOutput>> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    let entry: Option<Entry> = serde_json::from_slice(line).ok();
+    let entry: Option<ScoredOutput> = serde_json::from_slice(line).ok();
     let format = match &entry {
         Some(entry) => entry.format,
         None => serde_json::from_slice::<Version>(line).map_or(FORMAT, |it| it.format),
@@ -174,7 +121,7 @@ impl Journal {
     }
 
     /// Adds `entry`, with a copy of the file at `output`.
-    pub fn add_with_output(&self, mut entry: Entry, output: &Path) -> Result<()> {
+    pub fn add_with_output(&self, mut entry: ScoredOutput, output: &Path) -> Result<()> {
         let prefix = plain_name(&entry.case) + "-";
         let mut builder = os::ordinary_file_builder();
         let mut copy = builder
@@ -189,7 +136,7 @@ impl Journal {
     }
 
     /// Adds an entry whose output is beside the journal already.
-    pub fn add(&self, entry: &Entry) -> Result<()> {
+    pub fn add(&self, entry: &ScoredOutput) -> Result<()> {
         let line = serde_json::to_string(entry)? + "\n";
         let written = (&self.file).write_all(line.as_bytes());
         written.with_context(|| files::cannot_write(&self.folder.join(JOURNAL_NAME)))
@@ -215,7 +162,7 @@ mod tests {
     fn add(journal: &Journal, rules: &str, score: u32) {
         let output = tempfile::NamedTempFile::new().unwrap();
         fs::write(&output, score.to_string()).unwrap();
-        let entry = Entry::new("a", "input", rules, Some(score.into()));
+        let entry = ScoredOutput::new("a", "input", rules, Some(score.into()));
         journal.add_with_output(entry, output.path()).unwrap();
     }
 
@@ -232,7 +179,7 @@ mod tests {
             }
             scores.tidy().unwrap();
             let least = *offered.iter().min().unwrap();
-            let best = scores.best("input", "rules").unwrap();
+            let best = scores.of_input("input").best_under(&["rules"]).unwrap();
             assert_eq!(best.score, Some(least.into()), "seed {seed}");
             assert_eq!(fs::read_to_string(scores.output_of(best)).unwrap(), least.to_string());
             assert_eq!(files::list(folder.path()).len(), 2, "seed {seed}");
@@ -247,13 +194,16 @@ mod tests {
         (&first.file).write_all(br#"{"format":1,"case":"a","sco"#).unwrap();
         add(&Journal::open(folder.path().into()).unwrap(), "new", 3);
         let scores = BestScores::read(folder.path().into(), Objective::Max).unwrap();
-        assert_eq!(scores.best("input", "old").unwrap().score, Some(5.0));
-        assert_eq!(scores.latest_best("input").unwrap().score, Some(3.0));
+        assert_eq!(scores.of_input("input").best_under(&["old"]).unwrap().score, Some(5.0));
+        assert_eq!(scores.of_input("input").best_under(&["new"]).unwrap().score, Some(3.0));
     }
 
     #[test]
     fn a_line_can_name_no_file_outside_its_folder() {
-        let entry = Entry { output: "../a.cpp".into(), ..Entry::new("a", "input", "rules", None) };
+        let entry = ScoredOutput {
+            output: "../a.cpp".into(),
+            ..ScoredOutput::new("a", "input", "rules", None)
+        };
         assert!(parse_line(&serde_json::to_vec(&entry).unwrap()).unwrap().is_none());
         assert!(parse_line(br#"{"format":2}"#).is_err());
     }

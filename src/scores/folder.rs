@@ -29,10 +29,11 @@ pub struct Board {
 }
 
 impl ScoreFolder {
-    /// The nearest one at or above `folder`.
+    /// The nearest one at or above `folder`. Failing that, it is one that a run from a subfolder such
+    /// as `tools` has made.
     pub fn around(folder: &Path) -> Option<Self> {
-        let project = folder.ancestors().find(|it| it.join(FOLDER_NAME).is_dir())?;
-        Some(Self { project: project.to_owned() })
+        let mut projects = folder.ancestors().map(Path::to_owned).chain(files::list(folder));
+        Some(Self { project: projects.find(|it| it.join(FOLDER_NAME).is_dir())? })
     }
 
     pub fn path(&self) -> PathBuf {

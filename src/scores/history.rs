@@ -54,10 +54,10 @@ pub struct History {
 }
 
 impl History {
-    /// The history at or above `folder`.
+    /// The history at or above `folder`, or else one not far below it.
     pub fn around(folder: &Path) -> Result<Self> {
         let folder = ScoreFolder::around(folder).context(
-            "no scored run has been recorded in this folder or above it; make one with \
+            "no scored run has been recorded around this folder; make one with \
              `judge run FILE --scorer PROGRAM` or `judge run FILE --objective max`",
         )?;
         Ok(Self { folder })
@@ -185,7 +185,9 @@ impl History {
         let bests = self.bests_for(run)?;
         let mut copies = Vec::new();
         for case in &run.cases {
-            let Some(entry) = bests.latest_best(&case.input) else { continue };
+            let Some(entry) = bests.of_input(&case.input).best_on_scale_of(&case.rules) else {
+                continue;
+            };
             let (from, to) = (bests.output_of(entry), output_path(folder, &case.case));
             ensure!(
                 !to.exists() || Digest::of_file(&from).ok() == Digest::of_file(&to).ok(),

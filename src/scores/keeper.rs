@@ -2,16 +2,16 @@
 //!
 //! Trouble with the stored data is worth a warning, but changes no verdict.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::Result;
 use chrono::{Local, SubsecRound};
 
+use super::best_tracker::BestTracker;
 use super::folder::Board;
 use super::history::History;
-use super::leaderboard::Leaderboard;
 use super::recorded_run::{RecordedCase, RecordedRun};
 use super::sources::Snapshot;
 use crate::config::Config;
@@ -40,13 +40,14 @@ pub struct ScoreKeeper<'a> {
     problems: HashMap<&'a str, ScoredProblem<'a>>,
     /// The sources of those solutions, by their positions.
     snapshots: HashMap<usize, Snapshot>,
-    warnings: Mutex<BTreeSet<String>>,
+    /// For each thing that has been lost, the first cause.
+    losses: Mutex<BTreeMap<&'static str, String>>,
 }
 
 struct ScoredProblem<'a> {
     judge: &'a CaseJudge<'a>,
     /// Most checkers give no points, so this is opened with the first. It is empty if that has failed.
-    leaderboard: OnceLock<Option<Leaderboard<'a>>>,
+    best_tracker: OnceLock<Option<BestTracker<'a>>>,
 }
 
 impl<'a> ScoreKeeper<'a> {
@@ -59,32 +60,29 @@ impl<'a> ScoreKeeper<'a> {
         let mut snapshots = HashMap::new();
         for built in submissions.iter().filter(|it| may_be_ranked(it.submission.problem)) {
             let Some(runnable) = built.runnable() else { continue };
-            let problem = ScoredProblem { judge: &runnable.judge, leaderboard: OnceLock::new() };
+            let problem = ScoredProblem { judge: &runnable.judge, best_tracker: OnceLock::new() };
             problems.insert(built.submission.problem.id.as_str(), problem);
             if recording.keeps_history {
                 snapshots.insert(built.submission.position, Snapshot::take(built));
             }
         }
-        Self { config, recording, problems, snapshots, warnings: Mutex::default() }
+        Self { config, recording, problems, snapshots, losses: Mutex::default() }
     }
 
-    fn leaderboard(&self, problem: &str) -> Option<&Leaderboard<'a>> {
-        let ScoredProblem { judge, leaderboard } = self.problems.get(problem)?;
-        let leaderboard = leaderboard.get_or_init(|| {
+    fn best_tracker(&self, problem: &str) -> Option<&BestTracker<'a>> {
+        let ScoredProblem { judge, best_tracker } = self.problems.get(problem)?;
+        let best_tracker = best_tracker.get_or_init(|| {
             let board = Board::of(judge.problem, self.config);
-            let opened = Leaderboard::open(board, judge, self.recording.keeps_best_scores);
+            let opened = BestTracker::open(board, judge, self.recording.keeps_best_scores);
             self.or_warn("the best scores cannot be read", opened)
         });
-        leaderboard.as_ref()
+        best_tracker.as_ref()
     }
 
-    /// The value of `result`. An error becomes a warning about what has been `lost`, unless there is one.
-    fn or_warn<T>(&self, lost: &str, result: Result<T>) -> Option<T> {
-        let mut warnings = lock(&self.warnings);
-        if let Err(error) = &result
-            && !warnings.iter().any(|warning| warning.starts_with(lost))
-        {
-            warnings.insert(format!("{lost}: {error:#}"));
+    /// The value of `result`. An error becomes a warning that says what has been `lost`.
+    fn or_warn<T>(&self, lost: &'static str, result: Result<T>) -> Option<T> {
+        if let Err(error) = &result {
+            lock(&self.losses).entry(lost).or_insert_with(|| format!("{error:#}"));
         }
         result.ok()
     }
@@ -104,25 +102,25 @@ impl<'a> ScoreKeeper<'a> {
         }
         self.sum_up(report);
         let mut opened =
-            self.problems.values_mut().filter_map(|it| it.leaderboard.get_mut()?.as_mut());
-        let tidied = opened.try_for_each(Leaderboard::tidy);
+            self.problems.values_mut().filter_map(|it| it.best_tracker.get_mut()?.as_mut());
+        let tidied = opened.try_for_each(BestTracker::tidy);
         self.or_warn("beaten outputs were not deleted", tidied);
         if with_history {
             for problem in &problems {
                 self.add_history(report, problem);
             }
         }
-        lock(&self.warnings).iter().cloned().collect()
+        lock(&self.losses).iter().map(|(lost, cause)| format!("{lost}: {cause}")).collect()
     }
 
     /// Gives each result on `problem` its standing, and counts each solution's new best scores.
     fn rank(&self, session: &Session, report: &mut Report, problem: &str) {
-        let Some(leaderboard) = self.leaderboard(problem) else { return };
-        let objective = leaderboard.objective;
+        let Some(best_tracker) = self.best_tracker(problem) else { return };
+        let objective = best_tracker.objective;
         let mut results: Vec<&mut CaseResult> =
             report.results.iter_mut().filter(|result| result.problem == problem).collect();
         let indices: BTreeSet<usize> = results.iter().map(|result| result.position).collect();
-        let earlier = leaderboard.earlier_bests(session, &Vec::from_iter(indices));
+        let earlier = best_tracker.earlier_bests(session, &Vec::from_iter(indices));
         let earlier =
             self.or_warn("the best scores were not all stored", earlier).unwrap_or_default();
 
@@ -138,7 +136,7 @@ impl<'a> ScoreKeeper<'a> {
         for result in results.iter_mut().filter(|result| counts_in_ranking(result)) {
             let (score, best) = (result.accepted_score(), bests.get(&result.position).copied());
             let relative = score.zip(best).map_or(0.0, |(own, best)| objective.relative(own, best));
-            let known = leaderboard.case(result.position);
+            let known = best_tracker.case(result.position);
             let parameters = known.map(|case| case.input.parameters.clone()).unwrap_or_default();
             result.standing = Some(Standing { best, relative, parameters });
             if score == best && earlier.get(&result.position).is_some_and(|&old| Some(old) != best)
@@ -166,17 +164,17 @@ impl<'a> ScoreKeeper<'a> {
     }
 
     fn record(&self, solution: &SolutionResults) -> Option<u64> {
-        let leaderboard = self.leaderboard(&solution.summary.problem)?;
-        self.or_warn("the run was not recorded", self.try_to_record(solution, leaderboard))
+        let best_tracker = self.best_tracker(&solution.summary.problem)?;
+        self.or_warn("the run was not recorded", self.try_to_record(solution, best_tracker))
     }
 
-    fn try_to_record(&self, solution: &SolutionResults, leaderboard: &Leaderboard) -> Result<u64> {
-        let (summary, board) = (solution.summary, &leaderboard.board);
+    fn try_to_record(&self, solution: &SolutionResults, best_tracker: &BestTracker) -> Result<u64> {
+        let (summary, board) = (solution.summary, &best_tracker.board);
         board.create()?;
         let mut cases = Vec::new();
         for result in solution.results.iter().filter(|result| result.standing.is_some()) {
-            let known = leaderboard.case(result.position);
-            cases.extend(known.map(|case| RecordedCase::new(result, &case.input.digest)));
+            let known = best_tracker.case(result.position);
+            cases.extend(known.map(|case| RecordedCase::new(result, case)));
         }
         let snapshot = self.snapshots.get(&summary.position);
         let run = RecordedRun {
@@ -187,9 +185,10 @@ impl<'a> ScoreKeeper<'a> {
             solution: summary.solution.clone(),
             note: self.recording.note.clone(),
             options: self.recording.options.clone(),
-            objective: leaderboard.objective,
+            objective: best_tracker.objective,
             board: board.name.clone(),
             machine: run::this_machine(),
+            scorer: summary.scorer.clone(),
             sources: snapshot.map_or(Ok(Vec::new()), |it| it.store(&board.folder))?,
             score: summary.score.unwrap_or_else(|| results::total_score(&solution.results)),
             cases,
@@ -198,7 +197,7 @@ impl<'a> ScoreKeeper<'a> {
     }
 
     fn add_history(&self, report: &mut Report, problem: &str) {
-        let Some(Leaderboard { board, .. }) = self.leaderboard(problem) else { return };
+        let Some(BestTracker { board, .. }) = self.best_tracker(problem) else { return };
         let history = History { folder: board.folder.clone() };
         let listing = history.list(RUNS_IN_REPORT, |run| run.board == board.name);
         for mut run in self.or_warn("the history cannot be read", listing).unwrap_or_default().runs
@@ -219,9 +218,9 @@ impl OutputKeeper for ScoreKeeper<'_> {
         let scoring = &built.submission.problem.scoring;
         if let Some(score) = result.accepted_score()
             && scoring.ranking_objective(result.has_points()).is_some()
-            && let Some(leaderboard) = self.leaderboard(&result.problem)
+            && let Some(best_tracker) = self.best_tracker(&result.problem)
         {
-            let stored = leaderboard.offer(result.position, score, output);
+            let stored = best_tracker.offer(result.position, score, output);
             self.or_warn("the best scores were not all stored", stored);
         }
     }

@@ -4,6 +4,7 @@ use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Serialize};
 
 use super::best_scores::BestScores;
+use super::best_tracker::KnownCase;
 use crate::model::{Objective, Score, Verdict};
 use crate::results::{CaseResult, Machine, PastRun};
 
@@ -23,6 +24,9 @@ pub struct RecordedRun {
     /// The name of the folder that has its problem's best scores.
     pub board: String,
     pub machine: Machine,
+    /// See [`Summary::scorer`](crate::results::Summary::scorer).
+    #[serde(default)]
+    pub scorer: String,
     /// The solution's own file comes first.
     pub sources: Vec<RecordedSource>,
     pub score: f64,
@@ -42,6 +46,9 @@ pub struct RecordedCase {
     pub case: String,
     /// The digest of its input.
     pub input: String,
+    /// A digest of what gave its score, as in the journal of best scores.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rules: String,
     pub verdict: Verdict,
     /// Only an accepted case has one.
     pub score: Option<f64>,
@@ -56,9 +63,10 @@ impl RecordedRun {
     /// Its line in a list, with its scores measured against these `bests`.
     pub fn line(&self, bests: &BestScores) -> PastRun {
         let mut relative_sum = 0.0;
-        for RecordedCase { input, score, .. } in &self.cases {
+        for RecordedCase { input, rules, score, .. } in &self.cases {
             if let Some(score) = *score {
-                let best = bests.latest_best(input).and_then(|entry| entry.score);
+                let best =
+                    bests.of_input(input).best_on_scale_of(rules).and_then(|entry| entry.score);
                 relative_sum += self.objective.relative(score, best.unwrap_or(score));
             }
         }
@@ -78,10 +86,11 @@ impl RecordedRun {
 }
 
 impl RecordedCase {
-    pub fn new(result: &CaseResult, input_digest: &str) -> Self {
+    pub fn new(result: &CaseResult, known: &KnownCase) -> Self {
         Self {
             case: result.case.clone(),
-            input: input_digest.to_owned(),
+            input: known.input.digest.clone(),
+            rules: known.rules.clone(),
             verdict: result.verdict,
             score: result.accepted_score(),
             cpu_ms: result.cpu_ms,
@@ -90,7 +99,7 @@ impl RecordedCase {
         }
     }
 
-    /// It as the result of a `solution` of a `problem` on a `case`.
+    /// The result that a report would have for this, under these names.
     pub fn as_result(&self, problem: &str, solution: &str, case: &str) -> CaseResult {
         CaseResult {
             problem: problem.to_owned(),

@@ -1,6 +1,7 @@
 //! Copies of the source files of recorded runs. Each content is stored once, under its digest.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -51,7 +52,11 @@ fn read_source(path: &Path) -> Option<(PathBuf, Vec<u8>)> {
     if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES {
         return None;
     }
-    Some((path.to_owned(), fs::read(path).ok()?))
+    let content = fs::read(path).ok()?;
+    // Text has no null character, once it is decoded.
+    let mut text = Vec::new();
+    files::without_bom(content.as_slice()).read_to_end(&mut text).ok()?;
+    if text.contains(&0) { None } else { Some((path.to_owned(), content)) }
 }
 
 pub fn path_of_copy(folder: &ScoreFolder, source: &RecordedSource) -> Result<PathBuf> {

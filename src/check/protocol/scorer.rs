@@ -11,6 +11,10 @@ use crate::process::End;
 
 const SUCCESS: End = End::Exited(0);
 
+/// These are exceptions of Python that no output can be the cause of.
+const BROKEN_SCRIPT_MARKS: [&str; 5] =
+    ["ModuleNotFoundError", "ImportError", "SyntaxError", "IndentationError", "NameError"];
+
 /// The two kinds of program. `run/tester.rs` starts a tester.
 #[derive(PartialEq)]
 pub enum ScoringTool {
@@ -56,6 +60,7 @@ impl ProtocolRules for ScoringTool {
             }
             Some(score) if score > 0.0 => Err(format!("gave a score, but then {end}")),
             None if shows_usage(&program.printed()) => Err("expects other arguments".to_owned()),
+            None if is_broken(&program.finished.stderr) => Err("crashed".to_owned()),
             _ => Ok(Decision { verdict: Verdict::WrongAnswer, score: None }),
         }
     }
@@ -77,6 +82,11 @@ impl ProtocolRules for ScoringTool {
     fn is_valid_input(&self, end: End) -> bool {
         end == SUCCESS
     }
+}
+
+fn is_broken(stderr: &[u8]) -> bool {
+    let stderr = String::from_utf8_lossy(stderr);
+    stderr.lines().any(|line| BROKEN_SCRIPT_MARKS.iter().any(|mark| line.starts_with(mark)))
 }
 
 /// Whether a program has answered by saying how it is to be called, as AtCoder's tools do.
@@ -119,6 +129,7 @@ mod tests {
             (SUCCESS, "", "", WrongAnswer, 0.0),
             (End::Exited(101), "", "thread 'main' panicked", WrongAnswer, 0.0),
             (End::Exited(101), "Score = 5", "cannot write vis.html", JudgeError, 0.0),
+            (End::Exited(1), "", "ModuleNotFoundError: numpyy", JudgeError, 0.0),
             (SUCCESS, "", "Usage: vis <input>", JudgeError, 0.0),
             (End::Stopped(Stop::Cpu), "Score = 5", "", JudgeError, 0.0),
         ];

@@ -100,7 +100,9 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
         set_reference(problem, name)?;
     }
     add_recipes(problem, manifest.generate)?;
-    add_groups(problem, manifest.groups)
+    add_groups(problem, manifest.groups)?;
+    problem.scoring.is_compared_by_total = manifest.compare_totals;
+    Ok(())
 }
 
 fn read_judging(manifest: &Manifest, home: &Path) -> Result<Judging> {

@@ -28,6 +28,7 @@ pub struct Manifest {
     pub scorer: Option<PathBuf>,
     pub tester: Option<PathBuf>,
     pub score_pattern: Option<String>,
+    pub compare_totals: bool,
     pub needs_answer: Option<bool>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,

@@ -20,9 +20,9 @@ pub fn ask_for_answer(console: &Console) {
     ));
 }
 
-pub fn added(console: &Console, added: &Added) {
+pub fn added(console: &Console, added: &Added, needs_answer: bool) {
     console.say(describe(added));
-    if added.answer.is_none() {
+    if added.answer.is_none() && needs_answer {
         console
             .note("It has no answer, so a run only shows its output; `judge accept` records one.");
     }

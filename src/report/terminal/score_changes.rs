@@ -3,7 +3,7 @@
 use crate::report::grid::{align_right, grid};
 use crate::report::score_words::{describe_statistics, label_of_finding, show_change, show_pair};
 use crate::report::style::Tone;
-use crate::results::{RunComparison, ScoreChange, ScoreFinding};
+use crate::results::{RunComparison, ScoreBasis, ScoreChange, ScoreFinding};
 use crate::text;
 
 /// This many of the greatest losses are listed, and as many wins, unless all are asked for.
@@ -18,6 +18,9 @@ pub fn score_change_lines(
     let name = text::visible(format!("{}/{}", change.problem, change.solution));
     let mut lines = vec![format!("  {label}  {name}  {}", show_pair(change.total))];
     lines.push(format!("    {}", describe_statistics(change)));
+    if let Some(reason) = reason_for(change) {
+        lines.push(format!("    {}", Tone::Quiet.paint(reason)));
+    }
     for group in &change.groups {
         lines.push(format!(
             "    subtask {}: {}",
@@ -51,6 +54,17 @@ fn rows_of_cases(
         }
     }
     rows
+}
+
+/// Why a finding is sure, if its statistics need not show that.
+fn reason_for(change: &ScoreChange) -> Option<&'static str> {
+    match (change.finding, change.basis) {
+        (ScoreFinding::Unclear | ScoreFinding::Same, _) | (_, ScoreBasis::Cases) => None,
+        (_, ScoreBasis::Repeats) => Some("more runs of the cases that moved have confirmed it"),
+        (_, ScoreBasis::Total) => {
+            Some("the scores do not vary from run to run, so the total decides")
+        }
+    }
 }
 
 fn tone_of(finding: ScoreFinding) -> Tone {

@@ -43,6 +43,31 @@ fn the_best_outputs_are_scored_again_when_the_scorer_changes() {
 }
 
 #[test]
+fn a_scorer_that_is_broken_for_a_while_costs_no_output() {
+    require!(PYTHON);
+    let folder = contest(1);
+    write_solution(&folder, "a", "100");
+    write_solution(&folder, "b", "95");
+    folder.run(&format!("a b {SCORED}")).exits(0);
+    folder.write_program("tools/vis", &SCORER.replace("words[0] if", "120 - int(words[0]) if"));
+    folder.run(&format!("b {SCORED} --baseline 2")).says("run 2 was scored by another scorer");
+    folder.judge("history 2").says("95.00%");
+    folder.write_program("tools/vis", SCORER);
+    assert_eq!(bests(&folder.run(&format!("b {SCORED}"))), [100.0]);
+    folder.judge("history --best-outputs best").exits(0);
+    assert_eq!(folder.read("best/0000.txt"), "100\n");
+}
+
+#[test]
+fn another_pattern_gives_other_bests() {
+    require!(PYTHON);
+    let folder = contest(1);
+    folder.write_program("a", "import sys\nsys.stderr.write('Score = 5\\nsteps: 900')");
+    folder.run(r"a --tests tools/in --score-pattern 'steps: (\d+)'").exits(0);
+    assert_eq!(bests(&folder.run("a --tests tools/in --objective max")), [5.0]);
+}
+
+#[test]
 fn no_record_leaves_everything_as_it_is() {
     require!(PYTHON);
     let folder = contest(1);

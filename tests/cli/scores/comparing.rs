@@ -99,3 +99,35 @@ fn with_subtasks_the_total_decides() {
     folder.run("p --baseline old.json").exits(1).says("subtask all: 50 → 40").says("1 win, 1 loss");
     assert!(!folder.exists(".judge-scores"));
 }
+
+#[test]
+fn a_share_that_wavers_around_the_full_score_is_no_regression() {
+    require!(PYTHON);
+    let folder = TestFolder::new();
+    let checker = "import sys\nsys.stderr.write('points ' + open(sys.argv[2]).read())\nsys.exit(7)";
+    folder.write_program("p/check", checker);
+    let manifest = "
+        checker = 'check'
+        groups = [{ name = 'all', points = 100 }]
+        solutions = [{ source = 'a', expect = ['AC', 'WA'] }]";
+    folder.write_text("p/problem.toml", manifest);
+    folder.write_case("p/all/1", "1", "");
+    let tally = literal(folder.path("tally"));
+    let script = format!(
+        "tally = open({tally}, 'a')\nprint([1, 0.8, 1, 0.9, 1][tally.tell()])\ntally.write('x')"
+    );
+    folder.write_program("p/a", &script);
+    folder.judge("run p --json old.json").exits(0);
+    folder.run("p --baseline old.json").exits(0).says("no sure change").omits("newly failing");
+}
+
+#[test]
+fn a_problem_may_have_its_totals_compared() {
+    require!(PYTHON);
+    let folder = contest(2);
+    folder.write("problem.toml", "scorer = 'tools/vis'\nobjective = 'min'\ncompare_totals = true");
+    write_solution(&folder, "a", "10 if n == 10 else 1000");
+    folder.run("a").exits(0);
+    write_solution(&folder, "a", "9 if n == 10 else 1010");
+    folder.run("a --baseline 1").exits(1).says("1010 → 1019").says("the total decides");
+}

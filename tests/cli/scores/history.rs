@@ -52,6 +52,24 @@ fn a_recorded_run_is_a_baseline_for_the_same_inputs_under_any_names() {
 }
 
 #[test]
+fn the_last_run_is_one_of_the_same_problem_that_has_most_of_the_scores() {
+    require!(PYTHON);
+    let folder = contest(0);
+    for problem in ["p", "q"] {
+        let manifest = "scorer = '../../tools/vis'\nsolutions = [{ source = 'a' }]";
+        folder.write(format!("problems/{problem}/problem.toml"), manifest);
+        folder.write(format!("testdata/{problem}/1.in"), "10");
+    }
+    write_solution(&folder, "problems/p/a", "100");
+    write_solution(&folder, "problems/q/a", "50");
+    folder.run("all").exits(0);
+    write_solution(&folder, "problems/p/a", "0");
+    folder.run("p").exits(1);
+    write_solution(&folder, "problems/p/a", "95");
+    folder.run("all --baseline last").exits(1).says("p/a  100 → 95");
+}
+
+#[test]
 fn a_damaged_or_newer_record_is_named_and_stops_nothing_else() {
     require!(PYTHON);
     let folder = contest(1);

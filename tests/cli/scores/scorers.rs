@@ -70,7 +70,7 @@ fn without_a_scorer_the_solutions_own_last_score_counts() {
     assert_eq!(scores(&output.says("no score: standard error has no line")), [-1.0, 10.0, -1.0]);
     let output = folder.run(r"a --tests tools/in --score-pattern 'cost: (\d+)$'");
     assert_eq!(scores(&output), [20.0, 40.0, -1.0]);
-    folder.judge("run a --score-pattern cost").exits(2).says("needs brackets around the number");
+    folder.judge("run a --score-pattern cost").exits(2).says("needs parentheses around the number");
 }
 
 #[test]

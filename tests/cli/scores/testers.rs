@@ -116,3 +116,11 @@ fn a_tester_that_never_starts_the_solution_is_at_fault() {
     folder.write_program("a", "pass");
     folder.run(&format!("a {TESTED}")).exits(2).says("the tester did not start the solution");
 }
+
+#[test]
+fn what_a_tester_copies_counts_toward_the_output_limit() {
+    require!(PYTHON);
+    let folder = contest_with_tester(1, "pass");
+    folder.write_program("a", "print('1' * 3_000_000)");
+    folder.run(&format!("a {TESTED} --output-limit 1MiB")).exits(1).has_verdicts("OLE");
+}

@@ -136,7 +136,9 @@ impl PlannedData {
                 Ok(case_files) => {
                     for (extension, content) in &case_files.others {
                         let place = self.real_folder.join(format!("{name}.{extension}"));
-                        problem.authoring.generated_files.push((place, content.clone()));
+                        if *extension != "yaml" || !holds_same_settings(&place, content) {
+                            problem.authoring.generated_files.push((place, content.clone()));
+                        }
                     }
                 }
                 Err(error) if has_outline && !loaded.contains(name) => {
@@ -216,6 +218,11 @@ fn count_inputs<'a>(names: impl Iterator<Item = &'a String>, top: &str) -> usize
 /// JSON is YAML too.
 fn as_yaml(settings: &Value) -> String {
     format!("{settings:#}\n")
+}
+
+fn holds_same_settings(path: &Path, content: &Content) -> bool {
+    let Content::Text(yaml) = content else { return false };
+    parse_yaml(path, yaml).is_ok_and(|settings| holds(path, &settings))
 }
 
 /// Whether the file at `path` has these `settings`, however they are written there.

@@ -7,17 +7,18 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
-use super::best_scores::{BestScores, Entry, Journal};
+use super::best_scores::{BestScores, Journal};
 use super::folder::{Board, objective_of_board};
 use super::input::InputFacts;
+use super::input_scores::ScoredOutput;
 use crate::digest::Digest;
 use crate::files;
 use crate::model::{Objective, Problem, Score, Verdict};
-use crate::run::{Activity, CaseJudge, Session};
+use crate::run::{Activity, CaseJudge, Judgement, Session};
 
 const HEX_DIGITS: usize = 16;
 
-pub struct Leaderboard<'a> {
+pub struct BestTracker<'a> {
     pub board: Board,
     pub objective: Objective,
     judge: &'a CaseJudge<'a>,
@@ -35,19 +36,19 @@ pub struct Leaderboard<'a> {
 
 pub struct KnownCase {
     pub input: InputFacts,
-    /// See [`Entry::rules`].
-    rules: String,
+    /// See [`ScoredOutput::rules`].
+    pub rules: String,
 }
 
 /// An earlier output that has no score under today's rules.
 struct Unscored<'a> {
     index: usize,
-    entry: &'a Entry,
+    entry: &'a ScoredOutput,
     output: PathBuf,
     is_from_other_board: bool,
 }
 
-impl<'a> Leaderboard<'a> {
+impl<'a> BestTracker<'a> {
     pub fn open(board: Board, judge: &'a CaseJudge<'a>, is_recording: bool) -> Result<Self> {
         let objective = judge.problem.scoring.objective.unwrap_or_default();
         Ok(Self {
@@ -77,14 +78,16 @@ impl<'a> Leaderboard<'a> {
         if let Some(scorer) = self.scorer_digest {
             let answer = case.answer.as_deref().and_then(|path| Digest::of_file(path).ok());
             rules = Digest::of(&(scorer, answer, &case.settings.checker_args)).hex();
-            rules.truncate(HEX_DIGITS);
+        } else if let Some(pattern) = self.problem().interface.score_pattern.custom_text() {
+            rules = Digest::of(&pattern).hex();
         }
+        rules.truncate(HEX_DIGITS);
         Some(KnownCase { input: InputFacts::of_file(&case.input).ok()?, rules })
     }
 
     fn earlier_best(&self, index: usize) -> Option<f64> {
         let KnownCase { input, rules } = self.case(index)?;
-        self.earlier.best(&input.digest, rules)?.score
+        self.earlier.of_input(&input.digest).best_under(&[rules])?.score
     }
 
     /// Stores the `score` and the `output` for the case at `index`, if they beat earlier runs.
@@ -98,9 +101,9 @@ impl<'a> Leaderboard<'a> {
         }
     }
 
-    fn entry_for(&self, index: usize, score: Option<f64>) -> Option<Entry> {
+    fn entry_for(&self, index: usize, score: Option<f64>) -> Option<ScoredOutput> {
         let KnownCase { input, rules } = self.case(index)?;
-        Some(Entry::new(&self.problem().cases[index].name, &input.digest, rules, score))
+        Some(ScoredOutput::new(&self.problem().cases[index].name, &input.digest, rules, score))
     }
 
     fn journal(&self) -> Result<&Journal> {
@@ -125,13 +128,16 @@ impl<'a> Leaderboard<'a> {
         if self.scorer_digest.is_none() {
             return Ok(bests);
         }
-        let has_new_input =
-            indices.iter().any(|&index| self.entries_for(&self.earlier, index).is_empty());
+        let has_new_input = indices.iter().any(|&index| self.is_new_input(index));
         let other_boards = if has_new_input { self.other_boards() } else { Vec::new() };
         let unscored = self.list_unscored(indices, &other_boards);
-        for (output, score) in unscored.iter().zip(self.score_again(session, &unscored)?) {
-            // If the scorer itself has failed, nothing has been learnt about the output.
-            let Ok(score) = score else { continue };
+        for (output, judgement) in unscored.iter().zip(self.score_again(session, &unscored)?) {
+            let score = match judgement.verdict {
+                Verdict::Accepted => judgement.score.map(Score::number),
+                Verdict::WrongAnswer => None,
+                // The scorer itself has failed, so nothing has been learnt about the output.
+                _ => continue,
+            };
             if let Some(score) = score
                 && bests
                     .get(&output.index)
@@ -144,8 +150,10 @@ impl<'a> Leaderboard<'a> {
         Ok(bests)
     }
 
-    fn entries_for<'s>(&self, scores: &'s BestScores, index: usize) -> &'s [Entry] {
-        self.case(index).map_or(&[], |case| scores.entries(&case.input.digest))
+    /// Whether the board has nothing for the input of the case at `index`.
+    fn is_new_input(&self, index: usize) -> bool {
+        self.case(index)
+            .is_some_and(|case| self.earlier.of_input(&case.input.digest).lines.is_empty())
     }
 
     fn other_boards(&self) -> Vec<BestScores> {
@@ -165,12 +173,13 @@ impl<'a> Leaderboard<'a> {
         let mut unscored = Vec::new();
         for &index in indices {
             let Some(case) = self.case(index) else { continue };
-            let is_from_other_board = self.entries_for(&self.earlier, index).is_empty();
+            let is_from_other_board = self.is_new_input(index);
             let boards =
                 if is_from_other_board { other_boards } else { slice::from_ref(&self.earlier) };
             for scores in boards {
-                for entry in self.entries_for(scores, index) {
-                    if is_from_other_board || entry.rules != case.rules {
+                let known = scores.of_input(&case.input.digest);
+                for entry in known.worth_keeping() {
+                    if is_from_other_board || known.line_of(&entry.output, &case.rules).is_none() {
                         let output = scores.output_of(entry);
                         unscored.push(Unscored { index, entry, output, is_from_other_board });
                     }
@@ -180,12 +189,8 @@ impl<'a> Leaderboard<'a> {
         unscored
     }
 
-    /// For each output, its score if it is accepted, or an error if it could not be judged.
-    fn score_again(
-        &self,
-        session: &Session,
-        outputs: &[Unscored],
-    ) -> Result<Vec<Result<Option<f64>>>> {
+    /// The judgement of today's scorer on each output.
+    fn score_again(&self, session: &Session, outputs: &[Unscored]) -> Result<Vec<Judgement>> {
         if outputs.is_empty() {
             return Ok(Vec::new());
         }
@@ -196,21 +201,21 @@ impl<'a> Leaderboard<'a> {
                 self.judge.judge_output(&mut worker.launcher, case, output, session.cancel);
             worker.recover()?;
             session.step();
-            Ok(judged.and_then(|judgement| match judgement.verdict {
-                Verdict::Accepted => Ok(judgement.score.map(Score::number)),
-                Verdict::WrongAnswer => Ok(None),
-                _ => Err(anyhow!(judgement.message)),
-            }))
+            Ok(judged
+                .unwrap_or_else(|_| Judgement::without_run(Verdict::JudgeError, String::new())))
         })
     }
 
     fn store_new_score(&self, unscored: &Unscored, score: Option<f64>) -> Result<()> {
-        match (self.entry_for(unscored.index, score), score) {
-            (Some(entry), _) if self.is_recording && !unscored.is_from_other_board => {
-                self.journal()?.add(&Entry { output: unscored.entry.output.clone(), ..entry })
+        if unscored.is_from_other_board {
+            return score
+                .map_or(Ok(()), |score| self.offer(unscored.index, score, &unscored.output));
+        }
+        match self.entry_for(unscored.index, score) {
+            Some(line) if self.is_recording => {
+                self.journal()?.add(&ScoredOutput { output: unscored.entry.output.clone(), ..line })
             }
-            (_, Some(score)) => self.offer(unscored.index, score, &unscored.output),
-            (_, None) => Ok(()),
+            _ => Ok(()),
         }
     }
 

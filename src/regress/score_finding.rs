@@ -1,4 +1,4 @@
-//! Runs cases again where their first scores leave it open whether a solution has got worse.
+//! Decides whether a score is surely worse or better, and runs cases again where that is in doubt.
 //!
 //! There are two kinds of doubt. Many noisy cases may lean toward a loss, and more runs then shrink
 //! the noise. Or only a few cases have moved, and more runs then show whether that was chance.
@@ -10,19 +10,20 @@ use anyhow::Result;
 use super::scored_case::ScoredCase;
 use crate::compile::Program;
 use crate::model::Objective;
-use crate::results::{Mean, ScorePair};
+use crate::results::{Mean, ScoreBasis, ScoreFinding, ScorePair, ScoreStatistics};
 use crate::run::{Activity, BuiltSubmission, Session, Worker};
 
 /// A case is run at most this many times more.
 const REPEATS: usize = 3;
 /// Student's t for a one-sided chance of 1%, with as many degrees of freedom as there are repeats.
-const ERRORS_TO_CONFIRM: f64 = 4.541;
+const SURE_T: f64 = 4.541;
 /// So many cases are enough to tell whether a solution is randomised.
 const PROBED_CASES: usize = 6;
-/// A mean loss of this many standard errors is too large to ignore, and too small to rely on.
-const DOUBTFUL_ERRORS: std::ops::Range<f64> = 1.0..3.3;
+/// A mean loss of this many standard errors is too large to ignore, and too small to rely on. Luck
+/// passes the lower bound in one run of six, and the upper one in fewer than one of a thousand.
+const DOUBTFUL_T: std::ops::Range<f64> = 1.0..3.3;
 
-pub struct Repeater<'a> {
+pub struct ScoreTrial<'a> {
     pub session: &'a Session<'a>,
     pub built: &'a BuiltSubmission<'a>,
     /// A saved report has no old program, so only the new one is run again.
@@ -32,9 +33,47 @@ pub struct Repeater<'a> {
     pub deadline: Instant,
 }
 
-impl Repeater<'_> {
+pub fn statistics_of(cases: &[ScoredCase], objective: Objective) -> ScoreStatistics {
+    ScoreStatistics::of(&Vec::from_iter(cases.iter().map(ScoredCase::pair)), objective)
+}
+
+impl ScoreTrial<'_> {
+    /// The finding, and what it rests on. There is a `total` where these cases are all that counts, as
+    /// with subtasks. Otherwise they stand for many others, as those of a heuristic contest do.
+    pub fn decide(
+        &self,
+        cases: &mut [ScoredCase],
+        total: Option<ScorePair>,
+    ) -> Result<(ScoreFinding, ScoreBasis)> {
+        let statistics = statistics_of(cases, self.objective);
+        if let Some(direction) = statistics.unanimous_direction() {
+            if statistics.finding(self.objective) == direction
+                || cases.iter().any(ScoredCase::has_flipped)
+            {
+                return Ok((direction, ScoreBasis::Cases));
+            }
+            let is_sure = self.are_moves_beyond_noise(cases)?;
+            return Ok((
+                if is_sure { direction } else { ScoreFinding::Unclear },
+                ScoreBasis::Repeats,
+            ));
+        }
+        if let Some(total) = total
+            && total.has_moved()
+            && (!cases.iter().any(ScoredCase::has_partial_score) || self.are_moves_exact(cases)?)
+        {
+            let has_gained = total.gain(self.objective) > 0.0;
+            return Ok((
+                if has_gained { ScoreFinding::Better } else { ScoreFinding::Worse },
+                ScoreBasis::Total,
+            ));
+        }
+        self.reduce_noise(cases)?;
+        Ok((statistics_of(cases, self.objective).finding(self.objective), ScoreBasis::Cases))
+    }
+
     /// Runs all the cases again for as long as they lean toward a loss without showing one.
-    pub fn reduce_noise(&self, cases: &mut [ScoredCase]) -> Result<()> {
+    fn reduce_noise(&self, cases: &mut [ScoredCase]) -> Result<()> {
         for round in 0..REPEATS {
             if !self.is_doubtful(cases) || (round > 0 && Instant::now() > self.deadline) {
                 break;
@@ -52,26 +91,27 @@ impl Repeater<'_> {
     fn is_doubtful(&self, cases: &[ScoredCase]) -> bool {
         let gains: Vec<f64> = cases.iter().map(|case| case.pair().gain(self.objective)).collect();
         let mean = Mean::of(&gains);
-        DOUBTFUL_ERRORS.contains(&(-mean.value / mean.standard_error))
+        DOUBTFUL_T.contains(&(-mean.value / mean.standard_error))
     }
 
     /// Whether a few of the cases that have moved get the very same scores again.
-    pub fn are_moves_exact(&self, cases: &mut [ScoredCase]) -> Result<bool> {
+    fn are_moves_exact(&self, cases: &mut [ScoredCase]) -> Result<bool> {
         let probed = self.repeat_probes(cases)?;
         Ok(!probed.iter().any(|case| case.has_varied()))
     }
 
     /// Whether the cases that have moved, all in one direction, have moved further than the new
     /// version's own scores vary. The old scores are taken for one more sample of as noisy a solution.
-    pub fn are_moves_beyond_noise(&self, cases: &mut [ScoredCase]) -> Result<bool> {
+    fn are_moves_beyond_noise(&self, cases: &mut [ScoredCase]) -> Result<bool> {
         let probed = self.repeat_probes(cases)?;
         if probed.iter().any(|case| case.after.len() <= REPEATS) {
             return Ok(false);
         }
         let gains: Vec<f64> = (0..=REPEATS).map(|round| self.gain_in(&probed, round)).collect();
         let mean = Mean::of(&gains);
+        // The mean of n new samples has the variance v / n, and the one old sample has v.
         let error = mean.standard_error * (gains.len() as f64 + 1.0).sqrt();
-        Ok(mean.value * gains[0].signum() > ERRORS_TO_CONFIRM * error)
+        Ok(mean.value * gains[0].signum() > SURE_T * error)
     }
 
     /// The sum of the gains of `cases`, by the new version's scores in one `round`.
