@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::compared::Compared;
 use super::pair::Pair;
-use super::{lines, testlib, tokens};
+use super::{lines, testlib, tokens, white_diff};
 use crate::model::{Comparison, TokenRules};
 
 /// Compares `output` with `answer` in one pass over each, in bounded memory.
@@ -17,6 +17,7 @@ pub fn compare(
     match comparison {
         Comparison::Exact => lines::compare_exactly(&mut pair),
         Comparison::Lines => lines::compare_trimmed(&mut pair),
+        Comparison::WhiteDiff => white_diff::compare(&mut pair),
         Comparison::Tokens(rules) => tokens::compare(&mut pair, rules),
         Comparison::Testlib(checker) => testlib::compare(&mut pair, checker),
     }

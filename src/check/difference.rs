@@ -97,7 +97,7 @@ fn changed_lines(found: &Excerpt, expected: &Excerpt, comparison: Comparison) ->
     // Only where lines are compared as text does a line that differs after the first mean anything.
     let change = match comparison {
         Comparison::Lines | Comparison::Exact => leading_change(&answer_lines, &output_lines),
-        Comparison::Tokens(_) | Comparison::Testlib(_) => None,
+        Comparison::WhiteDiff | Comparison::Tokens(_) | Comparison::Testlib(_) => None,
     };
     let Change { removed, added } = change.unwrap_or(Change { removed: 1, added: 1 });
 

@@ -5,7 +5,7 @@
 //! | File | Its job |
 //! |---|---|
 //! | `builtin.rs`, `compared.rs` | The way in to the built-in comparisons, and their result. |
-//! | `lines.rs`, `tokens.rs`, `testlib.rs`, `testlib_values.rs` | The comparisons themselves. |
+//! | `lines.rs`, `tokens.rs`, `white_diff.rs`, `testlib.rs`, `testlib_values.rs` | The comparisons themselves. |
 //! | `decimal.rs` | Compare numbers exactly. |
 //! | `stream.rs`, `pair.rs` | Read one stream, and two side by side. |
 //! | `difference.rs`, `excerpt.rs`, `line_diff.rs` | Put a mismatch into words and into a diff. |
@@ -24,6 +24,7 @@ mod stream;
 mod testlib;
 mod testlib_values;
 mod tokens;
+mod white_diff;
 
 #[cfg(test)]
 mod tests;

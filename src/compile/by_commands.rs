@@ -34,7 +34,9 @@ pub fn build(
     if starts.len() > 1 {
         return folder::refuse(source, path, starts);
     }
-    let mut flags = language.all_flags(builder.options);
+    let mut options = builder.options.clone();
+    options.defines.extend(source.defines.iter().flat_map(|name| name.parse()));
+    let mut flags = language.all_flags(&options);
     if let Some(standard) = &source.cpp_standard
         && let Some(own) =
             flags.0.iter_mut().find(|flag| flag.starts_with("-std=") && flag.contains("++"))

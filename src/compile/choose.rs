@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::builder::Builder;
 use super::built::Built;
 use super::toolchain::{Missing, Toolchain};
-use super::{by_commands, cargo, prebuilt, scripted};
+use super::{by_commands, cargo, layout, outputs, prebuilt, scripted};
 use crate::digest::Digest;
 use crate::language::{Language, environment};
 use crate::model::{Origin, Source};
@@ -43,6 +43,12 @@ impl<'a> Builder<'a> {
             } else {
                 scripted::build(self, source, path)
             };
+        }
+        if source.may_be_outputs
+            && source.language.is_none()
+            && let Some(outputs) = outputs::at(self, path)?
+        {
+            return Ok(Built::Ready(outputs));
         }
         let language = match &source.language {
             Some(name) => match self.languages.named(name) {
@@ -85,7 +91,8 @@ impl<'a> Builder<'a> {
         language: &Language,
         toolchain: &Toolchain,
     ) -> Result<Built> {
-        let may_use_cargo = language.cargo && !source.isolated;
+        let has_grader = layout::has_grader(source, language);
+        let may_use_cargo = language.cargo && !source.isolated && !has_grader;
         let by_cargo =
             if may_use_cargo { cargo::build(self, path, language, toolchain)? } else { None };
         let mut built = match by_cargo {
@@ -100,6 +107,14 @@ impl<'a> Builder<'a> {
                 "the version of {title} that its folder asks for is not installed, so the default one was used"
             );
             program.toolchain_warning = Some(warning);
+        }
+        if let Built::Ready(program) = &mut built
+            && !has_grader
+            && source.graders.files.iter().any(|file| self.languages.of_path(file).is_some())
+        {
+            let warning =
+                format!("the problem has no grader in {}, so it runs alone", language.title);
+            program.toolchain_warning.get_or_insert(warning);
         }
         Ok(built)
     }

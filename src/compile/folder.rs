@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::built::Built;
-use super::layout::included_folder;
+use super::layout::{has_grader, included_folder};
 use crate::language::entry_points::{self, has_usual_name};
 use crate::language::{Language, Languages};
 use crate::model::Source;
@@ -53,6 +53,9 @@ pub fn entry_points(
 
 /// Whether the files that a package includes with `source` have one that starts the program.
 fn has_driver(source: &Source, language: &Language) -> bool {
+    if has_grader(source, language) {
+        return true;
+    }
     let Some(included) = included_folder(source, language) else { return false };
     let mut sources = files::list(&included).into_iter().filter(|file| language.compiles(file));
     sources.any(|file| has_usual_name(&file, &included))

@@ -11,7 +11,7 @@ use crate::language::entry_points::{MAIN_STEMS, Main};
 use crate::language::java::Outline;
 use crate::language::jvm::Dialect;
 use crate::language::{Language, Template, dependencies, go};
-use crate::model::Source;
+use crate::model::{Graders, Source};
 use crate::process::Access;
 use crate::{files, text};
 
@@ -64,6 +64,7 @@ impl Layout {
             language.title
         );
         layout.put_main_first(source, start, language);
+        layout.add_graders(&source.graders, language);
         if language.go_modules {
             layout.keep_main_package(is_folder);
         }
@@ -143,6 +144,9 @@ impl Layout {
         if source.isolated || self.included.is_some() || !source.resources.is_empty() {
             return;
         }
+        if source.graders.files.iter().any(|file| language.reads(file)) {
+            return;
+        }
         let folder = if path.is_dir() { path } else { files::folder_of(path) };
         if language.go_modules && go::builds_in_place(path) {
             self.go_source = Some(path.to_owned());
@@ -161,6 +165,29 @@ impl Layout {
             self.files.insert(name, file);
         }
         Ok(())
+    }
+
+    /// Adds the graders and headers of `language`, in place of any files that have the same names. The
+    /// first grader then starts the program.
+    fn add_graders(&mut self, graders: &Graders, language: &Language) {
+        let solution = self.main_file().to_owned();
+        let own_files: Vec<_> = graders.files.iter().filter(|file| language.reads(file)).collect();
+        let mut sources: Vec<PathBuf> = own_files.iter().map(|file| own_name(file)).collect();
+        sources.retain(|name| language.compiles(name));
+        if sources.contains(&self.sources[0]) {
+            self.sources[0] = format!("solution.{}", language.extensions[0]).into();
+            self.files.insert(self.sources[0].clone(), solution.clone());
+        }
+        let takes_all_sources = language.compile.0.iter().any(|word| word == "{sources}");
+        if !sources.is_empty() && !takes_all_sources {
+            for module in &graders.module_names {
+                let name = format!("{module}.{}", language.extensions[0]);
+                self.files.insert(name.into(), solution.clone());
+            }
+        }
+        self.files.extend(own_files.into_iter().map(|file| (own_name(file), file.clone())));
+        self.sources.retain(|name| !sources.contains(name));
+        self.sources.splice(..0, sources);
     }
 
     /// Adds the files that `main` seems to use. Those outside its folder cannot be copied along.
@@ -259,6 +286,11 @@ pub fn included_folder(source: &Source, language: &Language) -> Option<PathBuf> 
 
 fn name_below_root(source: &Source, file: &Path) -> Option<PathBuf> {
     Some(file.strip_prefix(source.resource_root.as_ref()?).ok()?.to_owned())
+}
+
+/// Whether one of the graders of `source` is written in `language`.
+pub fn has_grader(source: &Source, language: &Language) -> bool {
+    source.graders.files.iter().any(|file| language.compiles(file))
 }
 
 fn own_name(file: &Path) -> PathBuf {

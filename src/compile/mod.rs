@@ -17,6 +17,7 @@
 //! | `folder.rs`, `layout.rs`, `staging.rs`, `main_class.rs` | Work out which files the compiler gets, and which one starts the program. |
 //! | `jvm_libraries.rs` | Finds the other files that a Java or Kotlin source needs. |
 //! | `store.rs`, `stamp.rs`, `compiler_inputs.rs` | Keep a build until something that was read or looked for changes. |
+//! | `outputs.rs` | Take the outputs that stand for a solution of an output-only task. |
 //! | `precompile.rs` | Compile a large header ahead of the sources that include it. |
 //! | `warnings.rs` | Keep what the compiler said, and pick out its warnings about the user's files. |
 //! | `program_digest.rs` | Add what the program itself reads, so that [`Program::digest`] tells whether an old verdict holds. |
@@ -37,6 +38,7 @@ mod jvm_libraries;
 mod layout;
 mod main_class;
 mod node;
+mod outputs;
 mod prebuilt;
 mod precompile;
 mod program;

@@ -31,6 +31,10 @@ pub fn executable(builder: &Builder, path: &Path) -> Result<Built> {
     Ok(Built::Ready(program(builder, path, &[], vec![path.to_owned()])?))
 }
 
+pub fn is_runnable(path: &Path) -> bool {
+    why_not_runnable(path).is_none()
+}
+
 /// Why the system cannot start `path`. Archives and shared drives set the executable bit of any file,
 /// so that alone proves nothing.
 fn why_not_runnable(path: &Path) -> Option<String> {

@@ -49,6 +49,9 @@ pub struct Program {
     pub toolchain_warning: Option<String>,
     /// The factor of its language.
     pub time_factor: TimeFactor,
+    /// If this is set, there is nothing to run. These files, each by its path within the solution, are
+    /// its outputs.
+    pub outputs: Option<BTreeMap<PathBuf, PathBuf>>,
 }
 
 /// The language's `frugal_flags` and `frugal_env`, with their placeholders still in them.

@@ -75,7 +75,7 @@ impl RuleOverrides {
         if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
             set_protocol(&mut checker, interactor.as_mut(), protocol);
         }
-        Ok(Judging::new(checker, interactor, own.max_passes()))
+        Ok(own.with_programs(checker, interactor))
     }
 }
 

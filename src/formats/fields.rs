@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::model::{LimitOverrides, ScoreRange};
+use crate::model::{LimitOverrides, MAX_PROCESSES, ScoreRange};
 use crate::units;
 
 /// A setting that is written as one value or as a list.
@@ -51,6 +51,16 @@ pub fn limit_overrides(seconds: Option<f64>, mebibytes: Option<f64>) -> Result<L
         memory_bytes: mebibytes.map(units::mebibytes).transpose()?,
         output_bytes: None,
     })
+}
+
+/// The number of a solution's processes that talk with a manager. It is 1 unless it is given.
+pub fn process_count(setting: Option<usize>) -> Result<usize> {
+    let count = setting.unwrap_or(1);
+    ensure!(
+        (1..=MAX_PROCESSES).contains(&count),
+        "a manager talks with 1 to {MAX_PROCESSES} processes, not {count}"
+    );
+    Ok(count)
 }
 
 /// The name of a file that stands in for a standard stream. An empty name means the stream itself.

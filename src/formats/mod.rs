@@ -42,7 +42,7 @@ mod recipes;
 mod saved_cases;
 mod test_files;
 
-pub use archive::is_zip;
+pub use archive::{is_zip, unpack};
 pub use companion::ProblemPage;
 pub use format::SavedProblems;
 pub use glance::{

@@ -58,6 +58,6 @@ impl OptimisationRules {
         if let Some(path) = &self.scorer {
             checker = Checker::Programs(vec![program_at(path, Protocol::Scorer)?]);
         }
-        Ok(Judging::new(checker, interactor, own.max_passes()))
+        Ok(own.with_programs(checker, interactor))
     }
 }

@@ -60,10 +60,22 @@ impl<'a> CaseMaker<'a> {
                 let reference = self.makers.get(&source_of_reference(self.problem, reference))?;
                 let interface = &self.problem.interface;
                 let streams = (&interface.input_file, &interface.output_file);
-                Digest::of(&(reference.digest, input, &case.settings.solution_args, streams))
+                let kind = self.digest_of_task_type()?;
+                Digest::of(&(reference.digest, input, &case.settings.solution_args, streams, kind))
             }
         };
         Ok(Digest::of(&("answer", origin, &recipe.answer_hash)))
+    }
+
+    /// A digest of the way in which a reference is run. What a manager prints is the answer.
+    fn digest_of_task_type(&self) -> Result<Digest> {
+        let judging = &self.problem.judging;
+        let Some(manager) = judging.manager() else {
+            return Ok(Digest::of(&judging.has_two_steps()));
+        };
+        let program = self.session.build_required("manager", &manager.source)?;
+        let contents: Vec<_> = program.source_files().map(|it| Digest::of_file(it).ok()).collect();
+        Ok(Digest::of(&(contents, manager.processes, manager.channel)))
     }
 
     pub fn make_input(&self, recipe: &Recipe, launcher: &mut Launcher) -> Result<MadeInput> {
@@ -138,7 +150,7 @@ impl<'a> CaseMaker<'a> {
                     keeps_output: false,
                     cancel: self.session.cancel,
                 };
-                let judge = CaseJudge::for_outputs_alone(self.problem);
+                let judge = CaseJudge::for_outputs_alone(self.session, self.problem)?;
                 let judgement = judge.produce_output(launcher, run, &answer)?;
                 let (verdict, message) = (judgement.verdict, judgement.message);
                 ensure!(!verdict.is_failure(), "the reference gets {verdict}: it {message}");

@@ -13,6 +13,8 @@ pub enum Comparison {
     Lines,
     /// Byte for byte.
     Exact,
+    /// The words of each line, ignoring blank lines at the end, as CMS compares.
+    WhiteDiff,
     Tokens(TokenRules),
     Testlib(Testlib),
 }
@@ -85,7 +87,7 @@ impl Comparison {
 
     /// A name for each built-in checker, to be suggested to the user.
     pub fn names() -> Vec<&'static str> {
-        let mut names = vec!["lines", "tokens", "exact", "float:1e-6", "kattis"];
+        let mut names = vec!["lines", "tokens", "exact", "float:1e-6", "kattis", "white-diff"];
         names.extend(TESTLIB_CHECKERS.map(|(name, _)| name));
         names
     }
@@ -97,6 +99,7 @@ impl Comparison {
         let comparison = match spec.split_once(':').unwrap_or((&spec, "")) {
             ("lines", "") => Self::Lines,
             ("exact", "") => Self::Exact,
+            ("white-diff", "") => Self::WhiteDiff,
             ("tokens", "") => Self::TOKENS,
             ("float", "") => Self::within(Some(1e-6), false),
             ("float", settings) => match settings.strip_suffix(":exact-integers") {
@@ -120,7 +123,7 @@ impl Comparison {
     pub fn with_args(self, args: &[String]) -> Result<Self> {
         match self {
             Self::Tokens(rules) => Ok(Self::Tokens(rules.with_flags(args)?)),
-            Self::Lines | Self::Exact | Self::Testlib(_) => Ok(self),
+            Self::Lines | Self::Exact | Self::WhiteDiff | Self::Testlib(_) => Ok(self),
         }
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Comparison;
+use super::manager::Manager;
 use super::source::Source;
 
 /// How a case is judged.
@@ -15,6 +16,14 @@ pub enum Judging {
     /// As one of the above, but the checker or interactor may ask for the solution to be run again
     /// on another input, up to `max_passes` runs in all.
     MultiPass { max_passes: u32, interactor: Option<ProblemProgram>, checker: Checker },
+    /// Processes of the solution talk with a manager. If there is a checker, it reads what the manager
+    /// prints. Otherwise the manager decides.
+    Communication { manager: Manager, checker: Checker },
+    /// The solution reads the input and leaves a message. It is then run again on just that message,
+    /// and the checker reads its output.
+    TwoSteps { checker: Checker },
+    /// As a batch, but a solution may be the outputs themselves.
+    OutputOnly { checker: Checker },
 }
 
 /// What says whether an output is right.
@@ -42,6 +51,8 @@ pub enum Protocol {
     Testlib,
     /// `PROGRAM INPUT ANSWER FEEDBACK/ < OUTPUT`; exit 42 accepts, 43 rejects
     Kattis,
+    /// `PROGRAM INPUT ANSWER OUTPUT`, which prints a score from 0 to 1
+    Cms,
     /// `PROGRAM INPUT OUTPUT`; exit 0 accepts. Only a problem that the editor CPH saved has it.
     #[serde(skip_deserializing)]
     #[value(skip)]
@@ -68,7 +79,7 @@ impl Protocol {
         match self {
             Self::Scorer => "scorer",
             Self::Tester => "tester",
-            Self::Testlib | Self::Kattis | Self::Cph => usual,
+            Self::Testlib | Self::Kattis | Self::Cms | Self::Cph => usual,
         }
     }
 }
@@ -91,36 +102,67 @@ impl Judging {
         }
     }
 
-    /// Whether a run is just an input and an output, so that an output can be judged alone.
-    pub fn is_batch(&self) -> bool {
-        matches!(self, Self::Batch { .. })
+    /// This kind of judging with other programs. An interactor replaces a manager or two steps.
+    pub fn with_programs(&self, checker: Checker, interactor: Option<ProblemProgram>) -> Self {
+        match (self, &interactor) {
+            (Self::Communication { manager, .. }, None) => {
+                Self::Communication { manager: manager.clone(), checker }
+            }
+            (Self::TwoSteps { .. }, None) => Self::TwoSteps { checker },
+            (Self::OutputOnly { .. }, None) => Self::OutputOnly { checker },
+            _ => Self::new(checker, interactor, self.max_passes()),
+        }
     }
 
+    /// Whether a run is just an input and an output, so that an output can be judged alone.
+    pub fn is_batch(&self) -> bool {
+        matches!(self, Self::Batch { .. } | Self::OutputOnly { .. })
+    }
+
+    pub fn is_output_only(&self) -> bool {
+        matches!(self, Self::OutputOnly { .. })
+    }
+
+    pub fn has_two_steps(&self) -> bool {
+        matches!(self, Self::TwoSteps { .. })
+    }
+
+    /// Whether the solution talks with an interactor or a manager.
     pub fn is_interactive(&self) -> bool {
-        self.interactor().is_some()
+        self.interactor().is_some() || self.manager().is_some()
+    }
+
+    pub fn manager(&self) -> Option<&Manager> {
+        match self {
+            Self::Communication { manager, .. } => Some(manager),
+            _ => None,
+        }
     }
 
     pub fn checker(&self) -> &Checker {
         match self {
             Self::Batch { checker }
             | Self::Interactive { checker, .. }
-            | Self::MultiPass { checker, .. } => checker,
+            | Self::MultiPass { checker, .. }
+            | Self::Communication { checker, .. }
+            | Self::TwoSteps { checker }
+            | Self::OutputOnly { checker } => checker,
         }
     }
 
     pub fn interactor(&self) -> Option<&ProblemProgram> {
         match self {
-            Self::Batch { .. } => None,
             Self::Interactive { interactor, .. } => Some(interactor),
             Self::MultiPass { interactor, .. } => interactor.as_ref(),
+            _ => None,
         }
     }
 
-    /// The most times that a solution is run on one case.
+    /// The most passes that a checker or an interactor may ask for on one case.
     pub fn max_passes(&self) -> u32 {
         match self {
-            Self::Batch { .. } | Self::Interactive { .. } => 1,
             Self::MultiPass { max_passes, .. } => *max_passes,
+            _ => 1,
         }
     }
 
@@ -134,9 +176,10 @@ impl Judging {
         self.checker().programs().iter().chain(self.interactor())
     }
 
-    /// The sources of the checker programs and the interactor.
+    /// The sources of the checker programs, the interactor and the manager.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.programs().map(|program| &program.source)
+        let manager = self.manager().map(|manager| &manager.source);
+        self.programs().map(|program| &program.source).chain(manager)
     }
 }
 

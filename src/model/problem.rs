@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::case::{Case, SelfTest};
+use super::graders::Graders;
 use super::judging::{Judging, ProblemProgram};
 use super::limits::ProblemLimits;
 use super::optimisation::ScorePattern;
@@ -101,6 +102,9 @@ pub struct Interface {
     pub score_pattern: ScorePattern,
     /// Folders of files that are built into every solution. See [`Source::includes`].
     pub includes: BTreeMap<String, PathBuf>,
+    pub graders: Graders,
+    /// Names that are defined when a solution is compiled.
+    pub defines: Vec<String>,
 }
 
 /// What a problem's setter uses to make its cases and to check them.

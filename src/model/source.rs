@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::constants::Constants;
+use super::graders::Graders;
 use crate::text;
 
 /// Where a program comes from.
@@ -28,6 +29,11 @@ pub struct Source {
     pub entry: Option<String>,
     /// Folders of files that are built with it. Each key is a language's code, or `default`.
     pub includes: BTreeMap<String, PathBuf>,
+    pub graders: Graders,
+    /// Names that are defined for its compiler, such as `EVAL`.
+    pub defines: Vec<String>,
+    /// Whether it is taken for outputs if it is no program.
+    pub may_be_outputs: bool,
     /// Files that it may use, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
     /// If this is set, it and those of its resources that lie below this folder keep their paths from
@@ -62,6 +68,9 @@ impl Source {
             preferred_language: None,
             entry: None,
             includes: BTreeMap::new(),
+            graders: Graders::default(),
+            defines: Vec::new(),
+            may_be_outputs: false,
             resources: Vec::new(),
             resource_root: None,
             cpp_standard: None,

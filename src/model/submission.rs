@@ -63,6 +63,9 @@ impl<'a> Submission<'a> {
     pub fn source(&self) -> Source {
         let mut source = self.solution.source.clone();
         source.includes.extend(self.problem.interface.includes.clone());
+        source.graders.clone_from(&self.problem.interface.graders);
+        source.defines.extend_from_slice(&self.problem.interface.defines);
+        source.may_be_outputs = self.problem.judging.is_output_only();
         source
     }
 

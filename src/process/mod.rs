@@ -1,8 +1,9 @@
 //! Runs a program under limits, and says how it ended and what it used.
 //!
 //! A caller describes a program as a [`Command`] and gives it to a [`Launcher`], which returns a
-//! [`Finished`]. [`converse`] runs a solution and an interactor against each other, and
-//! [`run_tested`] runs a tester that starts the solution itself.
+//! [`Finished`]. [`converse`] runs a solution and an interactor against each other,
+//! [`run_tested`] runs a tester that starts the solution itself, and [`run_managed`] runs a manager
+//! with several processes of a solution.
 //!
 //! Each launcher has a *supervisor*, which starts its programs, measures them, and stops them at
 //! their limits. The harness itself counts output and wall-clock time, and orders the stop for
@@ -19,6 +20,7 @@
 //! | `Connection` | A launcher's hold on its supervisor: starts a program, sends each `Order`, and receives each `Reply`. |
 //! | `Interest`, `wait` | Sleep until a reply has come or a pipe is ready, for a limited time. |
 //! | `InputPipe` | A program's standard input, which the harness writes to without ever blocking. |
+//! | `NamedPipe` | A pipe with a path, which the harness holds open for a manager and a solution. |
 //! | `widen_pipe` | Let a pipe hold more. It may do nothing. |
 //! | `advice_on_start_failure` | A next step for the user, from the system's error code. |
 //! | `scratch` | Make, empty and remove private temporary folders. |
@@ -44,6 +46,7 @@ mod conversation;
 mod farewell;
 mod finished;
 mod launcher;
+mod managed;
 mod messages;
 mod meter;
 mod running;
@@ -63,6 +66,7 @@ pub use command::{Access, Attached, Cancel, Command, Limits};
 pub use conversation::{Conversation, converse};
 pub use finished::{End, Finished, Stop, Usage};
 pub use launcher::Launcher;
+pub use managed::{ManagedRun, ManagerLaunch, run_managed};
 pub use spool::Spool;
 pub use system::{
     check_sandbox, clean_up_when_interrupted, enter_background, max_stack_bytes, on_interruption,

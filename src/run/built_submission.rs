@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 
 use super::case_judge::CaseJudge;
 use super::case_run::CaseRun;
+use super::given_outputs::GivenOutputs;
 use super::judgement::Judgement;
 use super::session::Session;
 use crate::compile::{Built, Program};
@@ -164,6 +165,10 @@ impl<'a> BuiltSubmission<'a> {
             summary.scorer = runnable.digest_of_scorer().hex();
         }
         summary.warnings.extend(program.toolchain_warning.clone());
+        if let Some(files) = &program.outputs {
+            let outputs = GivenOutputs { files, cases: &self.submission.problem.cases };
+            summary.warnings.extend(outputs.warning_of_unused());
+        }
         summary.compiler_warnings = program.warnings();
         if let Some(file) = &program.compiler_output
             && !summary.compiler_warnings.is_empty()

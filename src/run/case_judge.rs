@@ -1,6 +1,6 @@
 //! Judges one solution on one case, by one problem's rules.
 //!
-//! Each pass runs the solution (`batch.rs`, `interactive.rs` or `tester.rs`), gives a verdict on the
+//! Each pass runs the solution (`batch.rs`, or the file of another task type), gives a verdict on the
 //! way that it ended (`judgement.rs`), and then, if it ended well, checks its output (`checking.rs`).
 //! Once the verdict stands, `review.rs` adds what the user will want to see of the case.
 
@@ -15,8 +15,10 @@ use super::capture::Capture;
 use super::case_files::CaseFiles;
 use super::case_run::CaseRun;
 use super::checking::Checking;
+use super::communication::Communication;
 use super::explain;
 use super::garbage::judge_without_garbage;
+use super::given_outputs::GivenOutputs;
 use super::interactive::Interaction;
 use super::judgement::Judgement;
 use super::problem_programs::{BuiltProgram, PassFiles};
@@ -25,10 +27,11 @@ use super::review::{Review, complete_part};
 use super::session::Session;
 use super::test_file::TestFile;
 use super::tester::{BuiltTester, TesterRun};
+use super::two_steps::TwoSteps;
 use super::workers::Worker;
 use super::wrong_test::count_lines;
 use crate::digest::Digest;
-use crate::model::{Case, Problem, Protocol, ScoreRule, Verdict};
+use crate::model::{Case, Manager, Problem, ProblemProgram, Protocol, ScoreRule, Verdict};
 use crate::process::{Cancel, Launcher, Usage};
 use crate::results::Part;
 use crate::{files, os};
@@ -47,10 +50,17 @@ enum Partner {
     None,
     Interactor(BuiltProgram),
     Tester(BuiltTester),
+    Manager(Box<Manager>, BuiltProgram),
 }
 
 impl Partner {
     fn new(session: &Session, problem: &Problem) -> Result<Self> {
+        if let Some(manager) = problem.judging.manager() {
+            let program =
+                ProblemProgram { source: manager.source.clone(), protocol: Protocol::Cms };
+            let built = BuiltProgram::new(session, problem, "manager", &program)?;
+            return Ok(Self::Manager(Box::new(manager.clone()), built));
+        }
         let Some(program) = problem.judging.interactor() else { return Ok(Self::None) };
         let built = BuiltProgram::new(session, problem, "interactor", program)?;
         if program.protocol == Protocol::Tester {
@@ -62,7 +72,9 @@ impl Partner {
     fn program(&self) -> Option<&BuiltProgram> {
         match self {
             Self::None => None,
-            Self::Interactor(built) | Self::Tester(BuiltTester { built, .. }) => Some(built),
+            Self::Interactor(built)
+            | Self::Manager(_, built)
+            | Self::Tester(BuiltTester { built, .. }) => Some(built),
         }
     }
 }
@@ -79,9 +91,11 @@ impl<'a> CaseJudge<'a> {
         Ok(judge)
     }
 
-    /// A judge that is good only for [`Self::produce_output`], and so needs nothing built.
-    pub fn for_outputs_alone(problem: &'a Problem) -> Self {
-        Self { problem, checkers: Vec::new(), partner: Partner::None, digest: Digest::default() }
+    /// A judge that is good only for [`Self::produce_output`], and so needs at most a manager built.
+    pub fn for_outputs_alone(session: &Session, problem: &'a Problem) -> Result<Self> {
+        let has_manager = problem.judging.manager().is_some();
+        let partner = if has_manager { Partner::new(session, problem)? } else { Partner::None };
+        Ok(Self { problem, checkers: Vec::new(), partner, digest: Digest::default() })
     }
 
     /// Runs a solution and judges it. A fault of the harness or of the problem's files becomes the
@@ -134,8 +148,9 @@ impl<'a> CaseJudge<'a> {
             protect(&case_files.exposed_to_solution(), run.cancel, |handout, cancel| {
                 let input = case_files.open_one(&run.case.input, "input", handout, launcher)?;
                 let run = CaseRun { cancel, ..run };
-                let batch = BatchRun { run, interface: &self.problem.interface, input: &input };
-                batch.run(launcher, &mut files::create(output)?)
+                let pass = PassFiles { input, answer: None, feedback_folder: None };
+                let output = &mut files::create(output)?;
+                self.run_without_interactor(launcher, &mut Vec::new(), run, &pass, output)
             })
         })
     }
@@ -170,6 +185,8 @@ impl<'a> CaseJudge<'a> {
         let kind = (judging.checker().comparison(), judging.is_interactive(), judging.max_passes());
         let streams = (&interface.input_file, &interface.output_file, interface.stderr_is_output);
         let scores = (scoring.objective, interface.score_pattern.custom_text());
+        let manager = judging.manager().map(|manager| (manager.processes, manager.channel));
+        let kind = (kind, manager, judging.has_two_steps());
         Digest::of(&(programs, kind, streams, scores, answer_optional, sandboxed))
     }
 
@@ -303,10 +320,36 @@ impl<'a> CaseJudge<'a> {
             Partner::Tester(tester) => {
                 TesterRun { run, interface, tester, pass }.run(worker, output)
             }
-            Partner::None => {
-                BatchRun { run, interface, input: &pass.input }.run(&mut worker.launcher, output)
+            Partner::None | Partner::Manager(..) => {
+                let Worker { launcher, process_launchers, .. } = worker;
+                self.run_without_interactor(launcher, process_launchers, run, pass, output)
             }
         }
+    }
+
+    /// Only a manager needs `more_launchers`, and adds to them as it does.
+    fn run_without_interactor(
+        &self,
+        launcher: &mut Launcher,
+        more_launchers: &mut Vec<Launcher>,
+        run: CaseRun,
+        pass: &PassFiles,
+        output: &mut dyn Write,
+    ) -> Result<Judgement> {
+        let Problem { interface, judging, cases, .. } = self.problem;
+        if let Some(files) = &run.program.outputs {
+            return GivenOutputs { files, cases }.hand_in(run.case, output);
+        }
+        if let Partner::Manager(manager, built) = &self.partner {
+            let has_checker =
+                judging.checker().is_builtin() || !judging.checker().programs().is_empty();
+            let communication = Communication { run, interface, manager, built, has_checker, pass };
+            return communication.run(launcher, more_launchers, output);
+        }
+        if judging.has_two_steps() {
+            return TwoSteps { run, interface, input: &pass.input }.run(launcher, output);
+        }
+        BatchRun { run, interface, input: &pass.input }.run(launcher, output)
     }
 }
 

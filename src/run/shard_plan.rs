@@ -38,6 +38,7 @@ fn digest_of_problem(problem: &Problem, languages: &Languages) -> Digest {
         problem.location.files_read.iter().map(|file| digest_of_content(file)).collect();
     digests.extend(problem.cases.iter().map(digest_of_case));
     digests.extend(problem.interface.includes.values().map(|folder| digest_of_content(folder)));
+    digests.extend(problem.interface.graders.files.iter().map(|file| digest_of_content(file)));
     for source in problem.judging.sources().chain(problem.scoring.custom_graders()) {
         digests.push(settings_digest(source, languages, &BuildOptions::default()));
         digests.extend(source.path().map(digest_of_content));

@@ -1,6 +1,7 @@
 //! Runs a problem's input validators.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::Path;
 
 use anyhow::Result;
@@ -15,6 +16,8 @@ use crate::{files, os, text};
 
 /// This many lines of a validator's message are kept.
 const MESSAGE_LINES: usize = 4;
+/// The name of the input in the folder of a validator that is given its path.
+const INPUT_COPY: &str = "input.txt";
 
 /// All the input validators of a problem, built.
 pub struct Validators<'a>(Vec<Validator<'a>>);
@@ -130,7 +133,11 @@ impl Validator<'_> {
         cancel: &Cancel,
     ) -> Result<Option<String>> {
         let BuiltProgram { program, limits, .. } = &self.built;
-        let command = program.command(own_args.iter().chain(&case.settings.solution_args), *limits);
+        let mut args = [own_args, &case.settings.solution_args].concat();
+        if self.built.rules().gives_validator_a_path() {
+            args.insert(0, INPUT_COPY.to_owned());
+        }
+        let command = program.command(args, *limits);
         self.run(launcher, &command, case, &case.input, cancel)
     }
 
@@ -148,6 +155,12 @@ impl Validator<'_> {
         // A copy keeps the validator from changing the case, and costs little beside validating it.
         let stdin = os::private_copy(input.reader())?;
         fill_work_folder(launcher, program, case)?;
+        if self.built.rules().gives_validator_a_path() {
+            io::copy(
+                &mut input.reader(),
+                &mut files::create(&launcher.folder().join(INPUT_COPY))?,
+            )?;
+        }
         let mut stdout = Vec::new();
         let finished = launcher.run_in_place(command, Some(&stdin), &mut stdout, cancel)?;
         if self.built.rules().is_valid_input(finished.end) {

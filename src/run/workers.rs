@@ -21,11 +21,17 @@ pub struct Worker {
     pub launcher: Launcher,
     /// An interactor runs beside the solution, so it needs a launcher of its own.
     interactor_launcher: Option<Launcher>,
+    /// The launchers of the processes that talk with a manager.
+    pub(super) process_launchers: Vec<Launcher>,
 }
 
 impl Worker {
     fn new(sandboxed: bool) -> Result<Self> {
-        Ok(Self { launcher: Launcher::new(sandboxed)?, interactor_launcher: None })
+        Ok(Self {
+            launcher: Launcher::new(sandboxed)?,
+            interactor_launcher: None,
+            process_launchers: Vec::new(),
+        })
     }
 
     /// The launchers for a solution and for its interactor, in that order.
@@ -40,6 +46,7 @@ impl Worker {
     /// Replaces any launcher that an error has left unusable.
     pub fn recover(&mut self) -> Result<()> {
         self.interactor_launcher.take_if(|launcher| !launcher.is_ready());
+        self.process_launchers.retain(Launcher::is_ready);
         if !self.launcher.is_ready() {
             self.launcher = Launcher::new(self.launcher.is_sandboxed())?;
         }

@@ -200,7 +200,7 @@ fn an_unknown_group_is_named_with_a_suggestion() {
 #[test]
 fn what_is_not_supported_and_could_change_a_verdict_is_an_error() {
     for (problem_yaml, fault) in [
-        ("type: submit-answer\n", "\"submit-answer\" are not supported"),
+        ("type: quiz\n", "\"quiz\" are not supported"),
         ("problem_format_version: 2031-01\n", "\"2031-01\" is not supported"),
         ("limits: [\n", "p/problem.yaml"),
     ] {

@@ -52,5 +52,6 @@ mod stress;
 mod stress_scale;
 mod submit;
 mod support;
+mod task_types;
 mod whole_texts;
 mod wrong_tests;

@@ -4,6 +4,7 @@
 //! variant to [`Protocol`], and add an arm to [`rules_of`].
 
 mod check_result;
+mod cms;
 mod cph;
 mod custom_grader;
 mod kattis;
@@ -22,6 +23,7 @@ use crate::model::Protocol;
 pub fn rules_of(protocol: Protocol) -> &'static dyn ProtocolRules {
     match protocol {
         Protocol::Testlib => &testlib::Testlib,
+        Protocol::Cms => &cms::Cms,
         Protocol::Cph => &cph::Cph,
         Protocol::Kattis => &kattis::Kattis,
         Protocol::Scorer => &scorer::ScoringTool::Scorer,

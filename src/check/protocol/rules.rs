@@ -73,6 +73,11 @@ pub trait ProtocolRules: Sync {
     /// Whether an input validator that ends like this has found its input valid.
     fn is_valid_input(&self, end: End) -> bool;
 
+    /// Whether an input validator's first argument is the path of the input.
+    fn gives_validator_a_path(&self) -> bool {
+        false
+    }
+
     /// What to tell the user if an input validator ends as if it spoke another protocol.
     fn advice_on_validator(&self, _end: End) -> Option<&'static str> {
         None

@@ -77,6 +77,7 @@ pub struct ProblemKind {
     pub is_scoring: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
+    pub is_submit_answer: bool,
     pub has_custom_validation: bool,
 }
 
@@ -110,6 +111,7 @@ impl Manifest {
                 "scoring" => kind.is_scoring = true,
                 "interactive" => kind.is_interactive = true,
                 "multi-pass" => kind.is_multi_pass = true,
+                "submit-answer" => kind.is_submit_answer = true,
                 "custom" => kind.has_custom_validation = true,
                 "pass-fail" | "default" | "score" => {}
                 unknown => bail!("problems of the kind {unknown:?} are not supported"),

@@ -24,6 +24,13 @@ pub fn add_programs(
     let max_passes =
         if kind.is_multi_pass { limits.validation_passes.unwrap_or(DEFAULT_MAX_PASSES) } else { 1 };
     problem.judging = read_judging(package, kind, &output_validators, max_passes)?;
+    if kind.is_submit_answer {
+        ensure!(
+            problem.judging.is_batch(),
+            "a submit-answer problem has one pass and no interaction"
+        );
+        problem.judging = Judging::OutputOnly { checker: problem.judging.checker().clone() };
+    }
     problem.authoring.validators =
         validators_in(&INPUT_VALIDATOR_FOLDERS, package, &mut problem.warnings)?;
     problem.authoring.answer_validators =

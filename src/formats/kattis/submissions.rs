@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::expectations::{
     PARTIALLY_ACCEPTED, Rule, legacy_expectation, parse_glob, standard_requirement,
 };
-use super::package::{Package, programs_in};
+use super::package::{Package, entries, programs_in};
 use crate::model::{Expectation, Omission, Pattern, Problem, Solution};
 use crate::{files, text, units};
 
@@ -60,7 +60,9 @@ fn add_category(
 ) -> Result<()> {
     let category = files::file_name(folder);
     let mut lacks_expectation = false;
-    for path in programs_in(folder) {
+    let paths =
+        if problem.judging.is_output_only() { entries(folder) } else { programs_in(folder) };
+    for path in paths {
         let solution = read_submission(&path, &category, package, rules)?;
         if size_of_program(&path) > package.max_code_bytes {
             problem.warnings.push(format!(

@@ -8,15 +8,16 @@ use super::groups::add_groups;
 use super::manifest::Manifest;
 use super::recipes::add_recipes;
 use super::solutions::{add_solutions, set_reference};
+use super::task_type::{read_graders, read_judging};
 use crate::formats::fields::stream_file_name;
 use crate::formats::format::{Evidence, Format};
 use crate::formats::glance::Glance;
 use crate::formats::optimisation::OptimisationRules;
 use crate::formats::plain;
-use crate::formats::programs::{parse_checker, program_at, source_at};
+use crate::formats::programs::{program_at, source_at};
 use crate::formats::reader::Reader;
 use crate::formats::test_files::{Contents, add_cases_below};
-use crate::model::{Checker, Judging, LimitOverrides, Problem};
+use crate::model::{Judging, LimitOverrides, Problem};
 use crate::{files, text};
 
 pub const FORMAT: Format = Format { detect, load, saved_for_sources: None };
@@ -82,6 +83,7 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
         output_bytes: manifest.output_limit,
     });
     problem.judging = read_judging(&manifest, home)?;
+    problem.interface.graders = read_graders(&manifest, home)?;
     read_optimisation(&manifest, home)?.apply(problem, manifest.checker.is_some())?;
     problem.answer_optional |= is_answer_optional(&problem.judging, manifest.needs_answer)?;
     problem.interface.input_file = stream_file_name(manifest.input_file.as_deref())?;
@@ -103,19 +105,6 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
     add_groups(problem, manifest.groups)?;
     problem.scoring.is_compared_by_total = manifest.compare_totals;
     Ok(())
-}
-
-fn read_judging(manifest: &Manifest, home: &Path) -> Result<Judging> {
-    let interactor = match &manifest.interactor {
-        Some(path) => Some(program_at(&home.join(path), manifest.protocol)?),
-        None => None,
-    };
-    let checker = match &manifest.checker {
-        Some(spec) => parse_checker(spec, home, manifest.protocol)?,
-        None if interactor.is_some() => Checker::NONE,
-        None => Checker::default(),
-    };
-    Ok(Judging::new(checker, interactor, 1))
 }
 
 fn read_optimisation(manifest: &Manifest, home: &Path) -> Result<OptimisationRules> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::formats::fields::OneOrMany;
-use crate::model::{Objective, Pattern, Protocol};
+use crate::model::{Channel, Objective, Pattern, Protocol};
 use crate::units;
 
 #[derive(Default, Deserialize)]
@@ -24,6 +24,14 @@ pub struct Manifest {
     pub checker: Option<String>,
     pub interactor: Option<PathBuf>,
     pub protocol: Protocol,
+    pub graders: Vec<PathBuf>,
+    pub solution_module: Option<String>,
+    pub manager: Option<PathBuf>,
+    pub processes: Option<usize>,
+    pub channel: Option<Channel>,
+    pub passes: Option<u32>,
+    pub two_steps: bool,
+    pub output_only: bool,
     pub objective: Option<Objective>,
     pub scorer: Option<PathBuf>,
     pub tester: Option<PathBuf>,

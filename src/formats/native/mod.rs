@@ -7,5 +7,6 @@ mod load;
 mod manifest;
 mod recipes;
 mod solutions;
+mod task_type;
 
 pub use load::{DATA_FOLDER, FORMAT, MANIFEST, PROBLEMS_FOLDER, usual_data_folder};

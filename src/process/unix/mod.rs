@@ -29,6 +29,7 @@ mod background;
 mod connection;
 mod input_pipe;
 mod launch;
+mod named_pipe;
 mod poll;
 mod reap;
 pub mod scratch;
@@ -47,6 +48,7 @@ pub use background::{enter_background, start_in_background};
 pub use connection::{Connection, advice_on_start_failure};
 pub use input_pipe::InputPipe;
 pub use kernel::{check_sandbox, system_folders, widen_pipe};
+pub use named_pipe::NamedPipe;
 pub use poll::{Interest, wait};
 pub use shutdown::{
     clean_up_when_interrupted, defer_interruption, on_interruption, suspend, was_continued,

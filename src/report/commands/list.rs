@@ -67,7 +67,10 @@ fn facts(problem: &Problem) -> Vec<String> {
     if problem.judging.is_interactive() {
         facts.push("interactive".to_owned());
     }
-    if problem.judging.max_passes() > 1 {
+    if problem.judging.is_output_only() {
+        facts.push("output-only".to_owned());
+    }
+    if problem.judging.max_passes() > 1 || problem.judging.has_two_steps() {
         facts.push("multi-pass".to_owned());
     }
     if problem.scoring.has_scores || problem.scoring.objective.is_some() {
