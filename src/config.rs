@@ -28,6 +28,8 @@ pub struct Settings {
     judges: Table,
     /// What every time limit is multiplied by on this machine.
     pub time_factor: TimeFactor,
+    /// Where the problems are that sources name by their URLs. Once read, the paths are absolute.
+    pub problem_folders: Vec<PathBuf>,
     pub listen: ListenSettings,
     pub submit: SubmitSettings,
 }
@@ -78,6 +80,7 @@ impl Config {
         Ok(Finder {
             current_folder: &self.current_folder,
             workspace: self.workspace.as_ref(),
+            problem_folders: &self.settings.problem_folders,
             cache: &self.cache,
             is_source: Box::new(|path| self.languages.of_path(path).is_some()),
             request,
@@ -121,15 +124,28 @@ fn settings_in(folder: &Path) -> Option<PathBuf> {
     Some(folder.join(SETTINGS_FILE)).filter(|file| file.is_file())
 }
 
-/// Reads settings files as one, in which a later file overrides an earlier one key by key.
+/// Reads settings files as one, in which a later file overrides an earlier one key by key. Only its
+/// `problem_folders` do not replace the earlier ones, but go before them.
 fn read_settings(paths: &[PathBuf]) -> Result<Settings> {
     let mut merged = Table::new();
+    let mut problem_folders = Vec::new();
     for path in paths {
         // Each file is first read as settings by itself, so that a fault is shown with its line.
-        files::read_toml::<Settings>(path)?;
+        let own = files::read_toml::<Settings>(path)?;
+        problem_folders.splice(0..0, own.problem_folders.iter().map(|it| listed_folder(it, path)));
         merge_tables(&mut merged, files::read_toml(path)?);
     }
-    merged.try_into().with_context(|| name_either(paths))
+    let settings = merged.try_into().with_context(|| name_either(paths))?;
+    Ok(Settings { problem_folders, ..settings })
+}
+
+/// The folder that a `settings_file` means by a path that starts from it, or from `~`.
+fn listed_folder(written: &Path, settings_file: &Path) -> PathBuf {
+    let folder = match (written.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => files::folder_of(settings_file).join(written),
+    };
+    files::resolve(&folder).unwrap_or(folder)
 }
 
 fn merge_tables(earlier: &mut Table, later: Table) {

@@ -94,11 +94,14 @@ impl Exporter<'_> {
     fn bundle(&self, submission: &Submission, source: &Source) -> Result<Export> {
         let path =
             self.starting_file(source.path().context("it is a command; name its source")?)?;
+        // The bundler finds the source's libraries, and the export has to do without them.
+        let language =
+            self.language_of(source, &path)?.with_library_folders(&source.library_folders);
         let job = Job {
             session: self.session,
             name: &submission.solution.name,
-            source,
-            language: self.language_of(source, &path)?,
+            source: &Source { library_folders: Vec::new(), ..source.clone() },
+            language: &language,
             path,
             destination: self.judge_choice.destination(submission.problem.url.as_deref()),
             minify: self.minify,

@@ -34,6 +34,8 @@ pub fn build(
     if starts.len() > 1 {
         return folder::refuse(source, path, starts);
     }
+    let language = language.with_library_folders(&source.library_folders);
+    let mut language = language.as_ref();
     let mut options = builder.options.clone();
     options.defines.extend(source.defines.iter().flat_map(|name| name.parse()));
     let mut flags = language.all_flags(&options);
@@ -43,7 +45,6 @@ pub fn build(
     {
         *own = format!("-std={standard}");
     }
-    let mut language = language;
     let restricted;
     if let Some(entries) = &source.only_libraries {
         (restricted, flags) = language.with_only_libraries(&flags, entries);

@@ -12,6 +12,7 @@ use super::lookup::Lookup;
 use super::search::{Request, Search, package_around};
 use super::shorthand;
 use super::target::{Target, TargetSpec, keep_solution, make_distinct};
+use super::verification::NamedProblems;
 use super::workspace::Workspace;
 use crate::cache::Cache;
 use crate::model::Solution;
@@ -21,6 +22,8 @@ use crate::{formats, text};
 pub struct Finder<'a> {
     pub current_folder: &'a Path,
     pub workspace: Option<&'a Workspace>,
+    /// Where the problems are that sources name by their URLs.
+    pub problem_folders: &'a [PathBuf],
     pub cache: &'a Cache,
     /// Says whether a file is source code in a known language.
     pub is_source: Box<dyn Fn(&Path) -> bool + 'a>,
@@ -62,6 +65,11 @@ impl Finder<'_> {
             request: &self.request,
             is_source: &self.is_source,
             lookup: Lookup::new(self.cache, &self.is_source, named_files(specs)),
+            named_problems: NamedProblems::new(
+                self.problem_folders,
+                self.current_folder,
+                self.cache,
+            ),
             errors: Vec::new(),
             warnings: Vec::new(),
         };

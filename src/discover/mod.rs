@@ -20,6 +20,7 @@
 //! `tasks.rs` and `owners.rs` tell by names whose a case is. `command.rs` and `rules.rs` read
 //! `--command` and the options that change a problem's rules. `workspace.rs` lists a workspace.
 //! `editors.rs` joins an editor's cases with those in files, and `shorthand.rs` completes what was typed.
+//! `verification/` finds the problems that sources name for themselves.
 //! `target.rs` holds the result, and `selection.rs` chooses what a run judges.
 //!
 //! # What the user is told
@@ -48,6 +49,7 @@ mod shorthand;
 mod survey;
 mod target;
 mod tasks;
+mod verification;
 mod workspace;
 
 pub use finder::{Finder, Found};

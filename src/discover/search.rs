@@ -10,7 +10,10 @@ use super::lookup::Lookup;
 use super::offer::ChosenTests;
 use super::rules::RuleOverrides;
 use super::shorthand;
-use super::target::{Target, TargetSpec, keep_solution};
+use super::target::{Target, TargetSpec, keep_solution, solution_name};
+use super::verification::{
+    Attributes, NamedProblems, Subject, VerificationFolder, lack_of_problem,
+};
 use super::workspace::Workspace;
 use crate::cache::Cache;
 use crate::formats::Loaded;
@@ -44,6 +47,7 @@ pub struct Search<'a> {
     pub request: &'a Request,
     pub is_source: &'a dyn Fn(&Path) -> bool,
     pub lookup: Lookup<'a>,
+    pub named_problems: NamedProblems<'a>,
     /// Why some of the problems that a word stands for could not be loaded.
     pub errors: Vec<Error>,
     pub warnings: Vec<String>,
@@ -69,7 +73,10 @@ impl Search<'_> {
             }
         };
         for target in &mut targets {
-            target.spec = spec.clone();
+            // A source that was found in a folder already has its own path for that.
+            if target.spec == TargetSpec::Nothing {
+                target.spec = spec.clone();
+            }
             self.adjust_solutions(target)?;
         }
         Ok(targets)
@@ -177,6 +184,13 @@ impl Search<'_> {
     }
 
     fn by_path(&mut self, path: &Path) -> Result<Vec<Target>> {
+        if path.is_dir() && self.request.tests.is_none() && !formats::is_package(path) {
+            let problem_folders = self.named_problems.folders();
+            if let Some(folder) = VerificationFolder::search(path, problem_folders, self.is_source)
+            {
+                return self.of_verification_folder(folder);
+            }
+        }
         // With `--tests`, a folder that describes no problem is a solution of several files.
         let may_hold_problems = path.is_dir() || formats::is_zip(path);
         if may_hold_problems && (self.request.tests.is_none() || formats::is_package(path)) {
@@ -184,10 +198,59 @@ impl Search<'_> {
         }
         ensure!(path.is_file() || path.is_dir(), "{} is a pipe or a device", text::path(path));
         let source = formats::source_at(path)?;
-        let relative = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
-        let name = text::name(relative.unwrap_or(path));
         let absolute = source.path().unwrap_or(path).to_owned();
-        Ok(vec![self.for_source(name, source, &absolute)?])
+        if path.is_file()
+            && (self.is_source)(path)
+            && let Some(attributes) = Attributes::of_file(path)?
+        {
+            return Ok(vec![self.for_verified_source(path, &attributes)?]);
+        }
+        Ok(vec![self.for_source(solution_name(path), source, &absolute)?])
+    }
+
+    /// The target for a source that the user has named, and that names its own problem. `--tests`, or
+    /// a problem that the source belongs to, goes before that.
+    fn for_verified_source(&mut self, path: &Path, attributes: &Attributes) -> Result<Target> {
+        let source = self.named_problems.source_at(path)?;
+        let absolute = source.path().unwrap_or(path).to_owned();
+        if self.request.tests.is_some() || self.lookup.tests_of_problem(&absolute)?.is_some() {
+            return self.for_source(solution_name(path), source, &absolute);
+        }
+        if let Some(target) = self.named_problems.target_for(path, attributes)? {
+            return Ok(Target { was_searched_for: !self.request.cases_optional, ..target });
+        }
+        let Subject::Problem(url) = &attributes.subject else {
+            return self.for_source(solution_name(path), source, &absolute);
+        };
+        // Someone who lists no folders of problems keeps the tests beside the source.
+        let takes_any_tests =
+            self.request.cases_optional || self.named_problems.folders().is_empty();
+        let has_tests = match self.search_for_cases(&absolute) {
+            Ok(Some(chosen)) => takes_any_tests || chosen.is_named,
+            Ok(None) => false,
+            Err(_) => takes_any_tests,
+        };
+        let advice = self.named_problems.advice();
+        ensure!(has_tests, "{}; {advice}, or use --tests", lack_of_problem(path, url));
+        let mut target = self.for_source(solution_name(path), source, &absolute)?;
+        target.notes.push(format!("Its problem {} was not found; {advice}", text::visible(url)));
+        Ok(target)
+    }
+
+    /// Each source in `folder` on the problem that it names, and then any packages that lie there.
+    fn of_verification_folder(&mut self, mut folder: VerificationFolder) -> Result<Vec<Target>> {
+        let mut targets = folder.take_targets(&mut self.named_problems);
+        for package in &folder.packages {
+            targets.extend(self.of_problems(formats::load(package, self.cache))?);
+        }
+        let warnings = folder.warnings();
+        if targets.is_empty() {
+            let errors = folder.errors.iter().map(|error| format!("{error:#}"));
+            bail!(warnings.into_iter().chain(errors).collect::<Vec<_>>().join("\n"));
+        }
+        self.warnings.extend(warnings);
+        self.errors.extend(folder.errors);
+        Ok(targets)
     }
 
     /// Each problem with its own solutions, which run on other cases if `--tests` gives any.

@@ -139,6 +139,12 @@ impl Target {
     }
 }
 
+/// What a solution is called that the user has given as `path`.
+pub(super) fn solution_name(path: &Path) -> String {
+    let relative = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
+    text::name(relative.unwrap_or(path))
+}
+
 /// Keeps only the solutions called `name`, alone or after their problem's id. There must be one.
 pub(super) fn keep_solution(targets: &mut Vec<Target>, name: &str) -> Result<()> {
     let has_it = targets.iter().any(|Target { problem, solutions, .. }| {

@@ -1,5 +1,6 @@
 //! The places beyond a source's own folder in which its compiler or runtime looks for libraries.
 
+use std::borrow::Cow;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -60,6 +61,30 @@ impl Language {
             }
         }
         sources
+    }
+
+    /// The same language, changed so as to look for libraries in these `folders` too.
+    pub fn with_library_folders(&self, folders: &[PathBuf]) -> Cow<'_, Self> {
+        if folders.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut language = self.clone();
+        let variable = match self.bundler() {
+            BundlerKind::C => {
+                let flags = folders.iter().map(|folder| format!("-I{}", folder.display()));
+                language.flags.0.extend(flags);
+                None
+            }
+            BundlerKind::Java => Some("CLASSPATH"),
+            _ => self.dependency_finder().rules().module_path_variable,
+        };
+        if let Some(name) = variable {
+            let mut entries = folders.to_vec();
+            entries.extend(self.search_path(name));
+            let list = env::join_paths(entries).unwrap_or_default();
+            language.env.insert(name.to_owned(), list.to_string_lossy().into_owned());
+        }
+        Cow::Owned(language)
     }
 
     /// The same language and `flags`, changed so as to find no libraries but those in `entries`.

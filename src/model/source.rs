@@ -44,6 +44,8 @@ pub struct Source {
     pub constants: Constants,
     /// Whether it sees only its own files, and not what lies beside them.
     pub isolated: bool,
+    /// Folders in which it finds headers or modules, besides those that its language's settings name.
+    pub library_folders: Vec<PathBuf>,
     /// If this is set, it finds libraries only in these folders and archives, whatever variables
     /// such as `PYTHONPATH` and its compiler's flags say.
     pub only_libraries: Option<Vec<PathBuf>>,
@@ -76,6 +78,7 @@ impl Source {
             cpp_standard: None,
             constants: Constants::default(),
             isolated: false,
+            library_folders: Vec::new(),
             only_libraries: None,
             tree_copy: None,
             args: Vec::new(),

@@ -70,7 +70,13 @@ impl Revision {
     /// `source` as it was at this revision, if it was there.
     pub fn old_version_of(&self, source: &Source) -> Option<Source> {
         let origin = Origin::Path(self.old_path(source.path()?)?);
-        Some(Source { origin, tree_copy: Some(self.tree.clone()), ..source.clone() })
+        let mut old = Source { origin, tree_copy: Some(self.tree.clone()), ..source.clone() };
+        for folder in &mut old.library_folders {
+            if let Some(old_folder) = self.old_path(folder) {
+                *folder = old_folder;
+            }
+        }
+        Some(old)
     }
 
     /// How old a `file` is that an old version was built with.

@@ -24,6 +24,7 @@ Examples:
   judge run light-up --case 'large/*'    a problem of this workspace
   judge run all --against HEAD           did my edit break it, or slow it down?
   judge run a.cpp --tests tools/in --scorer tools/src/bin/vis.rs --objective min
+  judge run verify/ --changed            sources that name their problems
   judge run package.zip                  a Kattis or Polygon package")]
 pub struct Args {
     /// all, a problem, PROBLEM/SOLUTION, a source file, an executable, or a package [default: the
