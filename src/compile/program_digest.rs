@@ -50,7 +50,13 @@ impl Program {
 /// archive on the class path. Only absolute paths can reach them from where a program runs.
 fn paths_in_run_command(language: &Language) -> Vec<PathBuf> {
     let mut words = [&language.run.0[1..], &language.run_flags.0].concat();
-    words.extend(language.env.values().cloned());
+    // The modules that a script imports through this variable are found one by one.
+    let module_path = language.dependency_finder().rules().module_path_variable;
+    for (name, value) in &language.env {
+        if Some(name.as_str()) != module_path {
+            words.push(value.clone());
+        }
+    }
     let named = dependencies::named_paths(&words, Path::new("")).into_iter();
     named.filter(|path| path.is_absolute() && path.parent().is_some() && path.exists()).collect()
 }

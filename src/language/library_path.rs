@@ -69,20 +69,13 @@ impl Language {
             return Cow::Borrowed(self);
         }
         let mut language = self.clone();
-        let variable = match self.bundler() {
-            BundlerKind::C => {
-                let flags = folders.iter().map(|folder| format!("-I{}", folder.display()));
-                language.flags.0.extend(flags);
-                None
-            }
-            BundlerKind::Java => Some("CLASSPATH"),
-            _ => self.dependency_finder().rules().module_path_variable,
-        };
-        if let Some(name) = variable {
-            let mut entries = folders.to_vec();
-            entries.extend(self.search_path(name));
-            let list = env::join_paths(entries).unwrap_or_default();
-            language.env.insert(name.to_owned(), list.to_string_lossy().into_owned());
+        if self.bundler() == BundlerKind::C {
+            language.flags.0.extend(folders.iter().map(|folder| format!("-I{}", folder.display())));
+        } else if self.bundler() == BundlerKind::Java {
+            language.flags.0.extend([SOURCE_PATH_OPTIONS[0].to_owned(), path_list(folders)]);
+        } else if let Some(name) = self.dependency_finder().rules().module_path_variable {
+            let entries = [folders, &self.search_path(name)].concat();
+            language.env.insert(name.to_owned(), path_list(&entries));
         }
         Cow::Owned(language)
     }
@@ -90,7 +83,7 @@ impl Language {
     /// The same language and `flags`, changed so as to find no libraries but those in `entries`.
     pub fn with_only_libraries(&self, flags: &Template, entries: &[PathBuf]) -> (Self, Template) {
         let (mut language, mut flags) = (self.clone(), flags.clone());
-        let list = env::join_paths(entries).unwrap_or_default().to_string_lossy().into_owned();
+        let list = path_list(entries);
         if self.bundler() == BundlerKind::Python {
             language.env.insert("PYTHONPATH".to_owned(), list);
         } else {
@@ -102,6 +95,11 @@ impl Language {
         }
         (language, flags)
     }
+}
+
+/// Paths joined as in `PATH`.
+fn path_list(paths: &[PathBuf]) -> String {
+    env::join_paths(paths).unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn takes_folder(option: &str) -> bool {
@@ -127,8 +125,7 @@ fn with_only_entries(command: &Template, entries: &[PathBuf]) -> Template {
         if kept.is_empty() {
             kept.push(".".into());
         }
-        let list = env::join_paths(kept).unwrap_or_default();
-        words[word.index] = format!("{}{}", word.prefix, list.to_string_lossy());
+        words[word.index] = format!("{}{}", word.prefix, path_list(&kept));
     }
     Template(words)
 }

@@ -93,15 +93,15 @@ fn bapctools() -> TestFolder {
 fn generators_yaml_gives_cases_the_names_and_seeds_that_bapctools_does() {
     require!(PYTHON);
     let folder = bapctools();
-    let secret = ["first/1-literal", "first/2-random", "first/3-random", "second/1-literal"];
+    let secret = ["first/1-literal", "first/2-random-1", "first/3-random-2", "second/1-literal"];
     let cases = format!("sample/1 secret/{} secret/second/4-copied", secret.join(" secret/"));
     folder.run("p").exits(0).has_cases(&cases);
     assert!(!folder.exists("p/data/secret"));
 
     folder.judge("gen p").exits(0);
     // The seeds are SHA-512 hashes modulo 2^31, which were worked out with Python's hashlib.
-    assert_eq!(folder.read("p/data/secret/first/2-random.ans"), "1266292918\n");
-    assert_eq!(folder.read("p/data/secret/first/3-random.ans"), "884811807\n");
+    assert_eq!(folder.read("p/data/secret/first/2-random-1.ans"), "1266292918\n");
+    assert_eq!(folder.read("p/data/secret/first/3-random-2.ans"), "884811807\n");
     assert_eq!(folder.read("p/data/secret/second/1-literal.ans"), "15\n");
     folder.run("p").exits(0).has_cases(&cases).omits("generated");
 }

@@ -73,6 +73,16 @@ fn a_c_source_names_its_problem_by_a_macro_and_is_built_as_its_library_says() {
 }
 
 #[test]
+fn java_classes_are_found_from_the_librarys_root() {
+    require!("javac");
+    let folder = TestFolder::new();
+    folder.write("lib/Two.java", "package lib; public class Two { public static int VALUE = 2; }");
+    let class = "class Two_test { public static void main(String[] a) { System.exit(lib.Two.VALUE - 2); } }";
+    folder.write("verify/Two_test.java", format!("// competitive-verifier: STANDALONE\n{class}"));
+    folder.run("verify").exits(0).has_verdicts("AC");
+}
+
+#[test]
 fn a_source_is_bundled_with_the_library_that_it_verifies() {
     require!(PYTHON);
     library().run("verify/sum.test.py --bundled").exits(0).has_verdicts("AC AC");
