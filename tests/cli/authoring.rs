@@ -96,8 +96,6 @@ fn accept_fills_in_answers_and_replaces_them_only_when_told() {
 fn gen_is_reproducible_and_replaces_a_file_only_when_told() {
     require!(PYTHON);
     let folder = workspace("[[generate]]\nname = 'big/random'\nsize = 100\nseed = 7\ncount = 2");
-    folder.judge("run p").exits(2).says("judge gen p");
-
     folder.judge("gen all").exits(0).says("2 new");
     assert_eq!(folder.read("testdata/p/big/random-2.in"), "8 100\n");
     assert_eq!(folder.read("testdata/p/big/random-2.ans"), "108\n");

@@ -132,7 +132,7 @@ fn the_problems_are_listed_with_their_settings() {
     let output = copy_of("workspace").judge("list").exits(0);
     output
         .says("double  1 case · 2 s · 1024 MiB · interactive")
-        .says("sum  A + B · 2 cases · 3 s · 256 MiB · scored")
+        .says("sum  A + B · 5 cases · 3 s · 256 MiB · scored")
         .says("off-by-one  expects score 10 to 20");
 }
 

@@ -117,17 +117,17 @@ fn a_glob_that_matches_nothing_fails_the_run() {
 }
 
 #[test]
-fn a_case_that_is_not_generated_fails_the_runs_that_need_it() {
+fn a_case_that_cannot_be_generated_fails_the_runs_that_need_it() {
     require!(PYTHON);
     let folder = workspace_with("[[generate]]\nname = 'large/1'\nsize = 5\ngenerator = 'gen.py'");
-    folder.write("problems/p/gen.py", "print(5, 5)");
-    folder.run("p").exits(2).has_verdicts("AC").says("1 case not generated yet");
-    folder.run("p --case small").exits(0).says("warning: p: 1 case not generated yet");
-    folder.judge("verify p").exits(1).says("not generated yet");
+    folder.write("problems/p/gen.py", "raise SystemExit(1)");
+    folder.run("p").exits(2).has_verdicts("AC").says("cannot generate large/1");
+    folder.run("p --case small").exits(0);
+    folder.judge("verify p").exits(1).says("cannot generate large/1");
     folder.judge("submit p -o out.py").exits(2);
     assert!(!folder.exists("out.py"));
 
-    folder.judge("gen p").exits(0);
+    folder.write("problems/p/gen.py", "print(5, 5)");
     folder.run("p").exits(0).has_verdicts("AC AC");
 }
 
