@@ -67,8 +67,8 @@ impl<'a> CaseWriter<'a> {
         self.set_apart(input, file)?;
         let original = self.problem.location.original_of(file);
         let content = files::open(content)?;
-        if original == file {
-            return files::replace_entry(file, content);
+        if original == file || files::extension(original) != "gz" {
+            return files::replace_entry(original, content);
         }
         files::replace_entry(original, GzEncoder::new(content, Compression::default()))
     }

@@ -125,10 +125,21 @@ impl CaseGenerator<'_> {
         new_files
             .extend(answer.map(|scratch| NewFile { scratch, destination: answer_place.clone() }));
         new_files.push(NewFile { scratch: made_case.input, destination: input_place.clone() });
+        new_files.retain(|file| !self.is_in_place_as_copy(case, file));
         Ok(GeneratedCase {
             name: case.name.clone(),
             state: self.put_in_place(input_place, new_files)?,
             unique_input: if recipe.may_repeat { None } else { Some(digest) },
+        })
+    }
+
+    /// Whether `case` has `file` already, in a form that programs get a copy of, as with CR LF.
+    fn is_in_place_as_copy(&self, case: &Case, file: &NewFile) -> bool {
+        let mut present = [&case.input].into_iter().chain(&case.answer);
+        present.any(|copy| {
+            *copy != file.destination
+                && self.problem.location.original_of(copy) == file.destination
+                && have_same_content(copy, &file.scratch)
         })
     }
 
@@ -177,7 +188,11 @@ impl CaseGenerator<'_> {
 
 impl NewFile {
     fn is_in_place(&self) -> bool {
-        let present = Digest::of_file(&self.destination).ok();
-        present.is_some() && present == Digest::of_file(&self.scratch).ok()
+        have_same_content(&self.destination, &self.scratch)
     }
+}
+
+fn have_same_content(first: &Path, second: &Path) -> bool {
+    let digest = Digest::of_file(first).ok();
+    digest.is_some() && digest == Digest::of_file(second).ok()
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use sha2::{Digest as _, Sha256};
 
 use super::makers::{Makers, source_of_reference};
+use super::tidy::tidy;
 use crate::digest::Digest;
 use crate::model::{AnswerRecipe, Case, Content, GeneratorCall, InputRecipe, Problem, Recipe};
 use crate::process::Launcher;
@@ -42,10 +43,10 @@ impl<'a> CaseMaker<'a> {
         let origin = match &recipe.input {
             InputRecipe::Given(content) => digest_of(content)?,
             InputRecipe::Generated(call) => {
-                let GeneratorCall { generator, args, retries, input_files, answer_file } =
+                let GeneratorCall { generator, args, retries, input_files, answer_file, is_tidied } =
                     call.as_ref();
                 let generator = self.makers.get(generator)?.digest;
-                Digest::of(&(generator, args, retries, input_files, answer_file))
+                Digest::of(&(generator, args, retries, input_files, answer_file, is_tidied))
             }
         };
         Ok(Digest::of(&("input", origin, &recipe.input_hash)))
@@ -67,15 +68,21 @@ impl<'a> CaseMaker<'a> {
         Ok(Digest::of(&("answer", origin, &recipe.answer_hash)))
     }
 
-    /// A digest of the way in which a reference is run. What a manager prints is the answer.
+    /// A digest of the way in which a reference is run. What a manager prints is the answer, and so is
+    /// what an interactor leaves for the checker.
     fn digest_of_task_type(&self) -> Result<Digest> {
         let judging = &self.problem.judging;
-        let Some(manager) = judging.manager() else {
-            return Ok(Digest::of(&judging.has_two_steps()));
+        let runs = (judging.has_two_steps(), judging.runs_twice(), judging.interacts_twice());
+        let program = match (judging.manager(), judging.interactor()) {
+            (Some(manager), _) => self.session.build_required("manager", &manager.source)?,
+            (None, Some(interactor)) => {
+                self.session.build_required("interactor", &interactor.source)?
+            }
+            (None, None) => return Ok(Digest::of(&runs)),
         };
-        let program = self.session.build_required("manager", &manager.source)?;
         let contents: Vec<_> = program.source_files().map(|it| Digest::of_file(it).ok()).collect();
-        Ok(Digest::of(&(contents, manager.processes, manager.channel)))
+        let processes = judging.manager().map(|manager| (manager.processes, manager.channel));
+        Ok(Digest::of(&(contents, runs, processes)))
     }
 
     pub fn make_input(&self, recipe: &Recipe, launcher: &mut Launcher) -> Result<MadeInput> {
@@ -85,6 +92,9 @@ impl<'a> CaseMaker<'a> {
             InputRecipe::Generated(call) => {
                 self.run_generator(call, &made.input, launcher)?;
                 take_written_files(call, &mut made, launcher)?;
+                if call.is_tidied {
+                    made.input = tidied_copy(&made.input, launcher)?;
+                }
             }
         }
         check_hash(&made.input, recipe.input_hash.as_deref(), "input")?;
@@ -180,6 +190,13 @@ fn take_written_files(
         made.answer = Some(answer);
     }
     Ok(())
+}
+
+fn tidied_copy(input: &Path, launcher: &Launcher) -> Result<PathBuf> {
+    let copy = launcher.fresh_path("tidied");
+    tidy(io::BufReader::new(files::open(input)?), io::BufWriter::new(files::create(&copy)?))
+        .with_context(|| files::cannot_write(&copy))?;
+    Ok(copy)
 }
 
 fn digest_of(content: &Content) -> Result<Digest> {

@@ -6,11 +6,13 @@
 //! | `case_maker.rs` | Follow one recipe. `judge gen` uses this too. |
 //! | `case_store.rs` | The cached files of one problem, by what made them. |
 //! | `makers.rs` | The programs that recipes name, and digests of their files. |
+//! | `tidy.rs` | Take surplus white space out of an input. |
 
 mod case_maker;
 mod case_store;
 mod makers;
 mod provide;
+mod tidy;
 
 pub use case_maker::{CaseMaker, write_content};
 pub use provide::{Provided, provide_cases, provide_for_targets};

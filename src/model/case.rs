@@ -104,7 +104,10 @@ pub enum ValidatorArgs {
 }
 
 impl ValidatorArgs {
-    /// The arguments for each run of the validator at `path`. There is always at least one run.
+    /// No validator runs at all.
+    pub const NOT_VALIDATED: Self = Self::ForAll(Vec::new());
+
+    /// The arguments for each run of the validator at `path`.
     pub fn for_validator(&self, path: &Path) -> Vec<&[String]> {
         match self {
             Self::None => vec![&[]],
@@ -131,6 +134,8 @@ impl ValidatorArgs {
 pub enum SelfTest {
     /// The validators must reject this case's input.
     InvalidInput(Case),
+    /// The validators must accept this case's input.
+    ValidInput(Case),
     /// The answer validators must reject this case's answer.
     InvalidAnswer(Case),
     /// The checker must accept this output if it is `valid`, and reject it if it is not.
@@ -139,14 +144,28 @@ pub enum SelfTest {
 
 impl SelfTest {
     pub fn case(&self) -> &Case {
-        let (Self::InvalidInput(case) | Self::InvalidAnswer(case) | Self::Output { case, .. }) =
-            self;
+        let (Self::InvalidInput(case)
+        | Self::ValidInput(case)
+        | Self::InvalidAnswer(case)
+        | Self::Output { case, .. }) = self;
         case
     }
 
+    /// Its input, and its answer and its output if it has them.
+    pub fn files(&self) -> Vec<&Path> {
+        let mut files = vec![self.case().input.as_path()];
+        files.extend(self.case().answer.as_deref());
+        if let Self::Output { output, .. } = self {
+            files.push(output);
+        }
+        files
+    }
+
     pub fn case_mut(&mut self) -> &mut Case {
-        let (Self::InvalidInput(case) | Self::InvalidAnswer(case) | Self::Output { case, .. }) =
-            self;
+        let (Self::InvalidInput(case)
+        | Self::ValidInput(case)
+        | Self::InvalidAnswer(case)
+        | Self::Output { case, .. }) = self;
         case
     }
 }

@@ -22,6 +22,9 @@ pub enum Judging {
     /// The solution reads the input and leaves a message. It is then run again on just that message,
     /// and the checker reads its output.
     TwoSteps { checker: Checker },
+    /// The solution is run twice, and the checker reads what comes of the second run. The input of
+    /// that run is the output of the first, or what the interactor has left of the first.
+    RunTwice { interactor: Option<ProblemProgram>, interacts_again: bool, checker: Checker },
     /// As a batch, but a solution may be the outputs themselves.
     OutputOnly { checker: Checker },
 }
@@ -109,6 +112,9 @@ impl Judging {
                 Self::Communication { manager: manager.clone(), checker }
             }
             (Self::TwoSteps { .. }, None) => Self::TwoSteps { checker },
+            (&Self::RunTwice { interacts_again, .. }, _) => {
+                Self::RunTwice { interactor, interacts_again, checker }
+            }
             (Self::OutputOnly { .. }, None) => Self::OutputOnly { checker },
             _ => Self::new(checker, interactor, self.max_passes()),
         }
@@ -125,6 +131,14 @@ impl Judging {
 
     pub fn has_two_steps(&self) -> bool {
         matches!(self, Self::TwoSteps { .. })
+    }
+
+    pub fn runs_twice(&self) -> bool {
+        matches!(self, Self::RunTwice { .. })
+    }
+
+    pub fn interacts_twice(&self) -> bool {
+        matches!(self, Self::RunTwice { interacts_again: true, .. })
     }
 
     /// Whether the solution talks with an interactor or a manager.
@@ -146,6 +160,7 @@ impl Judging {
             | Self::MultiPass { checker, .. }
             | Self::Communication { checker, .. }
             | Self::TwoSteps { checker }
+            | Self::RunTwice { checker, .. }
             | Self::OutputOnly { checker } => checker,
         }
     }
@@ -153,7 +168,9 @@ impl Judging {
     pub fn interactor(&self) -> Option<&ProblemProgram> {
         match self {
             Self::Interactive { interactor, .. } => Some(interactor),
-            Self::MultiPass { interactor, .. } => interactor.as_ref(),
+            Self::MultiPass { interactor, .. } | Self::RunTwice { interactor, .. } => {
+                interactor.as_ref()
+            }
             _ => None,
         }
     }

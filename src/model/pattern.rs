@@ -1,6 +1,6 @@
 //! Globs over the names of cases and solutions.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result};
@@ -17,6 +17,8 @@ pub struct Pattern {
     pub text: String,
     /// A literal pattern has no glob.
     glob: Option<GlobMatcher>,
+    /// If this is set, it matches just these names, and its text only describes them.
+    names: Option<HashSet<String>>,
 }
 
 impl Pattern {
@@ -32,7 +34,12 @@ impl Pattern {
 
     /// A name in which no character is special.
     pub fn literal(text: &str) -> Self {
-        Self { text: text.to_owned(), glob: None }
+        Self { text: text.to_owned(), glob: None, names: None }
+    }
+
+    /// Just these `names`, which messages refer to by their `description`.
+    pub fn of_names(description: String, names: HashSet<String>) -> Self {
+        Self { text: description, glob: None, names: Some(names) }
     }
 
     fn build(text: &str, stops_at_slash: bool) -> Result<Self> {
@@ -44,7 +51,7 @@ impl Pattern {
             .literal_separator(stops_at_slash)
             .build()
             .with_context(|| format!("{text:?} is not a valid pattern"))?;
-        Ok(Self { text: text.to_owned(), glob: Some(glob.compile_matcher()) })
+        Ok(Self { text: text.to_owned(), glob: Some(glob.compile_matcher()), names: None })
     }
 
     /// Whether it matches `name`, or a group that `name` lies in.
@@ -54,11 +61,17 @@ impl Pattern {
 
     /// Whether it matches this very name, and not just a group around it.
     pub fn matches_exactly(&self, name: &str) -> bool {
+        if let Some(names) = &self.names {
+            return names.contains(name);
+        }
         name == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }
 
     /// Some pieces of text that are in every name which it matches.
     fn plain_pieces(&self) -> Vec<&str> {
+        if self.names.is_some() {
+            return Vec::new();
+        }
         if self.glob.is_none() {
             return vec![&self.text];
         }

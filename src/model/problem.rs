@@ -68,7 +68,7 @@ pub struct Location {
     pub is_unpacked: bool,
     /// The settings files that its loader read. If one changes, the problem must be loaded again.
     pub files_read: Vec<PathBuf>,
-    /// For each test file that is a decompressed copy in the cache, the user's own file.
+    /// For each test file that is a copy in the cache, decompressed or with other line ends, the user's own file.
     pub compressed_originals: Arc<HashMap<PathBuf, PathBuf>>,
     /// A program among the test files whose name says that it is meant to judge the outputs.
     pub bundled_checker: Option<PathBuf>,
@@ -83,7 +83,7 @@ impl Location {
         }
     }
 
-    /// The user's own file for an input or an answer, which is that very file unless it is compressed.
+    /// The user's own file for an input or an answer, which is that very file unless it is a copy.
     pub fn original_of<'a>(&'a self, test_file: &'a Path) -> &'a Path {
         self.compressed_originals.get(test_file).map_or(test_file, PathBuf::as_path)
     }

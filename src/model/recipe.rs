@@ -53,6 +53,8 @@ pub struct GeneratorCall {
     pub input_files: Vec<String>,
     /// If it writes this file, that is the answer, in place of a solution's output.
     pub answer_file: Option<String>,
+    /// Whether surplus spaces and blank lines are taken out of the input.
+    pub is_tidied: bool,
 }
 
 /// A case's recipe, and where its problem's format keeps the files that come of that.
@@ -97,6 +99,13 @@ impl From<GeneratorCall> for InputRecipe {
 impl GeneratorCall {
     /// A call of a generator that prints the input.
     pub fn new(generator: Source, args: Vec<String>) -> Self {
-        Self { generator, args, retries: Vec::new(), input_files: Vec::new(), answer_file: None }
+        Self {
+            generator,
+            args,
+            retries: Vec::new(),
+            input_files: Vec::new(),
+            answer_file: None,
+            is_tidied: false,
+        }
     }
 }

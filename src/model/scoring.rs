@@ -165,6 +165,8 @@ pub enum ScoreRule {
     Share,
     /// It may give points up to this number, or a share of this number.
     UpTo(f64),
+    /// Any points that it gives are out of this many, which earn all that the case is worth.
+    OutOf(f64),
     /// An output is accepted only with a score above 0.
     Positive,
     /// Any score above 0 accepts. One up to 1 is a share of what the case is worth.

@@ -22,8 +22,9 @@ use super::given_outputs::GivenOutputs;
 use super::interactive::Interaction;
 use super::judgement::Judgement;
 use super::problem_programs::{BuiltProgram, PassFiles};
-use super::protection::protect;
+use super::protection::{Handout, protect};
 use super::review::{Review, complete_part};
+use super::run_twice::RunTwice;
 use super::session::Session;
 use super::test_file::TestFile;
 use super::tester::{BuiltTester, TesterRun};
@@ -31,7 +32,7 @@ use super::two_steps::TwoSteps;
 use super::workers::Worker;
 use super::wrong_test::count_lines;
 use crate::digest::Digest;
-use crate::model::{Case, Manager, Problem, ProblemProgram, Protocol, ScoreRule, Verdict};
+use crate::model::{Case, Judging, Manager, Problem, ProblemProgram, Protocol, ScoreRule, Verdict};
 use crate::process::{Cancel, Launcher, Usage};
 use crate::results::Part;
 use crate::{files, os};
@@ -91,10 +92,9 @@ impl<'a> CaseJudge<'a> {
         Ok(judge)
     }
 
-    /// A judge that is good only for [`Self::produce_output`], and so needs at most a manager built.
+    /// A judge that is good only for [`Self::produce_output`], and so needs no checker built.
     pub fn for_outputs_alone(session: &Session, problem: &'a Problem) -> Result<Self> {
-        let has_manager = problem.judging.manager().is_some();
-        let partner = if has_manager { Partner::new(session, problem)? } else { Partner::None };
+        let partner = Partner::new(session, problem)?;
         Ok(Self { problem, checkers: Vec::new(), partner, digest: Digest::default() })
     }
 
@@ -136,7 +136,7 @@ impl<'a> CaseJudge<'a> {
     }
 
     /// Runs a solution only to write its output to the file at `output`. It is "accepted" if it
-    /// ends well.
+    /// ends well. With an interactor, the output is what that leaves for the checker.
     pub fn produce_output(
         &self,
         launcher: &mut Launcher,
@@ -148,9 +148,21 @@ impl<'a> CaseJudge<'a> {
             protect(&case_files.exposed_to_solution(), run.cancel, |handout, cancel| {
                 let input = case_files.open_one(&run.case.input, "input", handout, launcher)?;
                 let run = CaseRun { cancel, ..run };
-                let pass = PassFiles { input, answer: None, feedback_folder: None };
+                let mut pass = PassFiles { input, answer: None, feedback_folder: None };
                 let output = &mut files::create(output)?;
-                self.run_without_interactor(launcher, &mut Vec::new(), run, &pass, output)
+                let Partner::Interactor(interactor) = &self.partner else {
+                    return self.run_without_interactor(
+                        launcher,
+                        &mut Vec::new(),
+                        run,
+                        &pass,
+                        output,
+                    );
+                };
+                pass.input = pass.input.handed_out(Handout::Copies, "input", launcher)?;
+                pass.feedback_folder = Some(launcher.empty_folder("feedback")?);
+                let mut second = Launcher::new(launcher.is_sandboxed())?;
+                self.run_with_interactor(interactor, (launcher, &mut second), run, &pass, output)
             })
         })
     }
@@ -186,7 +198,13 @@ impl<'a> CaseJudge<'a> {
         let streams = (&interface.input_file, &interface.output_file, interface.stderr_is_output);
         let scores = (scoring.objective, interface.score_pattern.custom_text());
         let manager = judging.manager().map(|manager| (manager.processes, manager.channel));
-        let kind = (kind, manager, judging.has_two_steps());
+        let kind = (
+            kind,
+            manager,
+            judging.has_two_steps(),
+            judging.runs_twice(),
+            judging.interacts_twice(),
+        );
         Digest::of(&(programs, kind, streams, scores, answer_optional, sandboxed))
     }
 
@@ -315,7 +333,7 @@ impl<'a> CaseJudge<'a> {
         let interface = &self.problem.interface;
         match &self.partner {
             Partner::Interactor(interactor) => {
-                Interaction { run, interface, interactor, pass }.run(worker, output)
+                self.run_with_interactor(interactor, worker.both_launchers()?, run, pass, output)
             }
             Partner::Tester(tester) => {
                 TesterRun { run, interface, tester, pass }.run(worker, output)
@@ -325,6 +343,24 @@ impl<'a> CaseJudge<'a> {
                 self.run_without_interactor(launcher, process_launchers, run, pass, output)
             }
         }
+    }
+
+    /// The first of the `launchers` is for the solution, and the second is for the `interactor`.
+    fn run_with_interactor(
+        &self,
+        interactor: &BuiltProgram,
+        launchers: (&mut Launcher, &mut Launcher),
+        run: CaseRun,
+        pass: &PassFiles,
+        output: &mut dyn Write,
+    ) -> Result<Judgement> {
+        let Problem { interface, judging, .. } = self.problem;
+        if let Judging::RunTwice { interacts_again, .. } = *judging {
+            let interactor = Some((interactor, launchers.1));
+            let runs = RunTwice { run, interface, interactor, interacts_again, pass };
+            return runs.run(launchers.0, output);
+        }
+        Interaction { run, interface, interactor, pass }.run(launchers, output)
     }
 
     /// Only a manager needs `more_launchers`, and adds to them as it does.
@@ -345,6 +381,10 @@ impl<'a> CaseJudge<'a> {
                 judging.checker().is_builtin() || !judging.checker().programs().is_empty();
             let communication = Communication { run, interface, manager, built, has_checker, pass };
             return communication.run(launcher, more_launchers, output);
+        }
+        if judging.runs_twice() {
+            let runs = RunTwice { run, interface, interactor: None, interacts_again: false, pass };
+            return runs.run(launcher, output);
         }
         if judging.has_two_steps() {
             return TwoSteps { run, interface, input: &pass.input }.run(launcher, output);

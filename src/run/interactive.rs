@@ -8,10 +8,10 @@ use super::case_run::CaseRun;
 use super::judgement::Judgement;
 use super::problem_programs::{BuiltProgram, PassFiles};
 use super::session::Verbosity;
-use super::workers::Worker;
 use super::{blame, explain};
 use crate::check::EndedProgram;
 use crate::model::Interface;
+use crate::process::Launcher;
 use crate::results::Part;
 use crate::{os, process};
 
@@ -25,11 +25,15 @@ pub struct Interaction<'a> {
 
 impl Interaction<'_> {
     /// Runs both programs. What the interactor leaves for a checker is copied to `output`.
-    pub fn run(&self, worker: &mut Worker, output: &mut dyn Write) -> Result<Judgement> {
-        let (solution_launcher, interactor_launcher) = worker.both_launchers()?;
+    pub fn run(
+        &self,
+        (solution_launcher, interactor_launcher): (&mut Launcher, &mut Launcher),
+        output: &mut dyn Write,
+    ) -> Result<Judgement> {
         let solution = self.run.set_up(solution_launcher)?;
         let result_file = self.pass.feedback().join("result");
-        let mut interactor = self.interactor.command(self.run.case, self.pass, &result_file);
+        let mut interactor =
+            self.interactor.command_as_interactor(self.run.case, self.pass, &result_file);
         // The interactor may be blocked in a write for as long as the solution does not read.
         interactor.limits.wall += solution.limits.wall;
         interactor.limits.output_bytes = u64::MAX;

@@ -29,6 +29,7 @@ mod judgement;
 mod problem_programs;
 mod protection;
 mod review;
+mod run_twice;
 mod test_file;
 mod tester;
 mod two_steps;

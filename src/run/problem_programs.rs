@@ -69,8 +69,21 @@ impl BuiltProgram {
         check::rules_of(self.protocol)
     }
 
-    /// The command that starts it as a checker or an interactor. See [`CheckerFiles::output`].
+    /// The command that starts it as a checker. See [`CheckerFiles::output`].
     pub fn command(&self, case: &Case, pass: &PassFiles, output: &Path) -> Command {
+        self.command_with(&case.settings.checker_args, pass, output)
+    }
+
+    /// The command that starts it as an interactor. It gets the checker's arguments too, unless it
+    /// is written with `testlib.h`, which refuses them.
+    pub fn command_as_interactor(&self, case: &Case, pass: &PassFiles, output: &Path) -> Command {
+        if self.protocol == Protocol::Testlib {
+            return self.command_with(&[], pass, output);
+        }
+        self.command(case, pass, output)
+    }
+
+    fn command_with(&self, args: &[String], pass: &PassFiles, output: &Path) -> Command {
         let files = CheckerFiles {
             input: &pass.input.path,
             output,
@@ -78,7 +91,7 @@ impl BuiltProgram {
             feedback: pass.feedback(),
         };
         let paths = self.rules().arguments(&files).into_iter().map(OsString::from);
-        let case_args = case.settings.checker_args.iter().map(OsString::from);
+        let case_args = args.iter().map(OsString::from);
         let mut command = self.program.command(paths.chain(case_args), self.limits);
         command.access.read.extend([files.input, files.output, files.answer].map(PathBuf::from));
         command.access.write.push(files.feedback.to_owned());

@@ -44,9 +44,9 @@ fn list_inputs(problem: &Problem) -> Vec<Input<'_>> {
     for test in &problem.authoring.self_tests {
         inputs.push(match test {
             SelfTest::InvalidInput(case) => Input { case, should_be_valid: false },
-            SelfTest::InvalidAnswer(case) | SelfTest::Output { case, .. } => {
-                Input { case, should_be_valid: true }
-            }
+            SelfTest::ValidInput(case)
+            | SelfTest::InvalidAnswer(case)
+            | SelfTest::Output { case, .. } => Input { case, should_be_valid: true },
         });
     }
     inputs.retain(|input| !input.case.is_pending);

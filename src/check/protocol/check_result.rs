@@ -29,6 +29,7 @@ impl CheckResult {
             ScoreRule::Free => self,
             ScoreRule::Ignored => Self { score: None, ..self },
             ScoreRule::Share => self.with_score_as_share(),
+            ScoreRule::OutOf(full_points) => self.with_points_out_of(full_points),
             ScoreRule::Positive => self.with_positive_score(Score::Points),
             ScoreRule::PositiveShareOrPoints => self.with_positive_score(share_or_points),
             ScoreRule::Forbidden | ScoreRule::Required | ScoreRule::UpTo(_) => {
@@ -71,6 +72,16 @@ impl CheckResult {
                 format!("the checker gave the score {share}, which is not a share from 0 to 1");
             return Self::fault(fault);
         }
+        Self { verdict: Verdict::WrongAnswer, score: Some(Score::Share(share)), ..self }
+    }
+
+    /// Takes points for a share of `full_points`. Fewer than those are a wrong answer.
+    fn with_points_out_of(self, full_points: f64) -> Self {
+        let Some(Score::Points(points)) = self.score else { return self };
+        if points + ROUNDING >= full_points {
+            return Self { score: None, ..self };
+        }
+        let share = (points / full_points).max(0.0);
         Self { verdict: Verdict::WrongAnswer, score: Some(Score::Share(share)), ..self }
     }
 
@@ -120,6 +131,9 @@ mod tests {
             (ScoreRule::Share, Accepted, Some(Points(1.0)), Accepted, None),
             (ScoreRule::Share, Accepted, Some(Points(0.5)), WrongAnswer, Some(Share(0.5))),
             (ScoreRule::Share, Accepted, Some(Points(2.0)), JudgeError, None),
+            (ScoreRule::OutOf(50.0), Accepted, Some(Points(50.0)), Accepted, None),
+            (ScoreRule::OutOf(50.0), Accepted, Some(Points(10.0)), WrongAnswer, Some(Share(0.2))),
+            (ScoreRule::OutOf(0.0), WrongAnswer, Some(Points(0.0)), WrongAnswer, None),
             (ScoreRule::Positive, Accepted, Some(Points(0.5)), Accepted, Some(Points(0.5))),
             (ScoreRule::Positive, WrongAnswer, Some(Share(0.5)), Accepted, Some(Points(0.5))),
             (ScoreRule::Positive, Accepted, Some(Points(0.0)), WrongAnswer, None),

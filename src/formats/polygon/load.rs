@@ -2,10 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use super::groups::add_scoring;
+use super::line_ends::use_copies_with_unix_line_ends;
 use super::programs::add_programs;
-use super::testset::{MAIN_TESTSET, add_cases, add_groups, set_limits};
+use super::self_tests::add_self_tests;
+use super::solutions::add_solutions;
+use super::sources::Sources;
+use super::testset::{MAIN_TESTSET, Testset};
 use super::xml::{Element, all, first};
 use crate::formats::fields::stream_file_name;
 use crate::formats::format::{Evidence, Format};
@@ -25,10 +30,10 @@ fn detect(folder: &Path) -> Evidence {
 fn load(home: &Path, reader: &Reader) -> Result<Problem> {
     let manifest = files::find(home, MANIFEST).unwrap_or_else(|| home.join(MANIFEST));
     let xml = reader.text(&manifest)?;
-    read_problem(home, &xml).with_context(|| text::path(&manifest))
+    read_problem(home, &xml, reader).with_context(|| text::path(&manifest))
 }
 
-fn read_problem(home: &Path, xml: &str) -> Result<Problem> {
+fn read_problem(home: &Path, xml: &str, reader: &Reader) -> Result<Problem> {
     let document = roxmltree::Document::parse(xml)?;
     let root = document.root_element();
     let mut problem = plain::empty_problem(home);
@@ -38,15 +43,17 @@ fn read_problem(home: &Path, xml: &str) -> Result<Problem> {
     let judging = first(root, "judging").context("<judging> is missing")?;
     problem.interface.input_file = stream_file_name(judging.attribute("input-file"))?;
     problem.interface.output_file = stream_file_name(judging.attribute("output-file"))?;
-    ensure!(
-        judging.attribute("run-count").is_none_or(|count| count == "1"),
-        "run-twice problems (run-count) are not supported"
-    );
-    let testset = choose_testset(judging, &mut problem.warnings)?;
-    set_limits(&mut problem, testset)?;
-    add_programs(&mut problem, root)?;
-    add_cases(&mut problem, testset)?;
-    add_groups(&mut problem, testset)?;
+    let testset = Testset::read(home, choose_testset(judging, &mut problem.warnings)?)?;
+    testset.set_limits(&mut problem)?;
+
+    let sources = Sources::of(home, root, reader);
+    add_programs(&mut problem, root, &sources)?;
+    add_solutions(&mut problem, root, &sources, &testset);
+    testset.add_cases(&mut problem, root, &sources)?;
+    let gives_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    add_scoring(&mut problem, &testset, gives_percent)?;
+    add_self_tests(&mut problem, root)?;
+    use_copies_with_unix_line_ends(&mut problem, reader.cache)?;
     Ok(problem)
 }
 

@@ -1,133 +1,123 @@
-//! The `<assets>` of a package: its checker, interactor, validators and solutions.
+//! A package's own programs: its checker, interactor, validators and graders.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::xml::{Element, all, first, path_in_package};
-use crate::files;
-use crate::formats::programs::source_at;
-use crate::model::Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
-use crate::model::{
-    Checker, Comparison, Expectation, Judging, Problem, ProblemProgram, Protocol, Requirement,
-    Solution, Source, Verdict,
-};
+use super::sources::{Sources, path_of};
+use super::xml::{Element, all, first};
+use crate::model::{Checker, Comparison, Judging, Problem, ProblemProgram, Protocol};
+use crate::{files, os, text};
 
-pub fn add_programs(problem: &mut Problem, root: Element) -> Result<()> {
-    let home = problem.location.home.clone();
-    let assets = Assets { home: &home, resources: read_resources(&home, root)? };
-    problem.judging = assets.judging(root)?;
+/// A grader in Python imports the solution under this name.
+const SOLUTION_MODULE: &str = "solution";
+/// A checker that has one of these in its text asks which test set or group it is run on.
+const GROUP_QUESTIONS: [&str; 4] = ["checker.group", "checker.testset", "--group", "--testset"];
+
+pub fn add_programs(problem: &mut Problem, root: Element, sources: &Sources) -> Result<()> {
+    problem.judging = read_judging(root, sources)?;
     for validator in all(root, "assets/validators/validator") {
-        problem.authoring.validators.push(assets.problem_program(validator)?);
+        problem.authoring.validators.push(read_program(validator, sources)?);
     }
-    for solution in all(root, "assets/solutions/solution") {
-        let tag = solution.attribute("tag").unwrap_or_default();
-        add_solution(problem, assets.source(solution)?, tag);
+    let mut graders = resources_of_solutions(root, sources.home, "compile")?;
+    graders.sort_by_key(|file| !["main", "grader"].contains(&&*files::stem(file).to_lowercase()));
+    if !graders.is_empty() {
+        problem.interface.graders.files = graders;
+        problem.interface.graders.module_names = vec![SOLUTION_MODULE.to_owned()];
+    }
+    if first(root, "assets/scorer").is_some() {
+        let warning = "the scorer is not run, so a score is the sum of the tests' points";
+        problem.warnings.push(warning.to_owned());
     }
     Ok(())
 }
 
-/// The files that the problem's own programs may use, such as `testlib.h`.
-fn read_resources(home: &Path, root: Element) -> Result<Vec<PathBuf>> {
+fn read_judging(root: Element, sources: &Sources) -> Result<Judging> {
+    let interactor = match first(root, "assets/interactor") {
+        Some(asset) => Some(read_program(asset, sources)?),
+        None => None,
+    };
+    let checker = match first(root, "assets/checker") {
+        Some(asset) => read_checker(asset, sources)?,
+        None if interactor.is_some() => Checker::NONE,
+        None => Checker::Builtin(Comparison::TOKENS),
+    };
+    match first(root, "judging").and_then(|judging| judging.attribute("run-count")) {
+        None | Some("1") => Ok(Judging::new(checker, interactor, 1)),
+        Some("2") => {
+            let runs = all(root, "assets/interactor/runs/run");
+            let interacts_again = runs.iter().any(|run| run.text().map(str::trim) == Some("2"));
+            Ok(Judging::RunTwice { interactor, interacts_again, checker })
+        }
+        Some(count) => bail!("run-count is {count:?}, but Polygon runs a solution once or twice"),
+    }
+}
+
+/// A standard checker, such as `std::wcmp.cpp`, is built in and need not be compiled.
+fn read_checker(asset: Element, sources: &Sources) -> Result<Checker> {
+    let name = asset.attribute("name").unwrap_or_default();
+    if let Some(name) = name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"))
+        && let Some(comparison) = Comparison::parse(name)?
+    {
+        return Ok(Checker::Builtin(comparison));
+    }
+    Ok(Checker::Programs(vec![read_program(asset, sources)?]))
+}
+
+fn read_program(asset: Element, sources: &Sources) -> Result<ProblemProgram> {
+    Ok(ProblemProgram { source: sources.read(asset)?, protocol: Protocol::Testlib })
+}
+
+/// Whether the checker is to be told a test's group. It is told only if it asks, since one that was
+/// built with an older `testlib.h` fails on any further argument.
+pub fn checker_asks_for_group(problem: &Problem, sources: &Sources) -> Result<bool> {
+    let Some(checker) = problem.judging.checker().programs().first() else { return Ok(false) };
+    let Some(path) = checker.source.path() else { return Ok(false) };
+    let mut code = String::from_utf8_lossy(&sources.reader.bytes(path)?).into_owned();
+    for resource in &sources.resources {
+        let name = files::file_name(resource);
+        if name != "testlib.h" && code.contains(&name) {
+            code += &String::from_utf8_lossy(&sources.reader.bytes(resource)?);
+        }
+    }
+    Ok(GROUP_QUESTIONS.iter().any(|question| code.contains(question)))
+}
+
+/// A folder in the cache with the resources that a solution finds where it runs, if there are any.
+pub fn files_beside_solutions(root: Element, sources: &Sources) -> Result<Option<PathBuf>> {
+    let resources = resources_of_solutions(root, sources.home, "run")?;
+    if resources.is_empty() {
+        return Ok(None);
+    }
+    let key: Vec<_> = resources.iter().map(|it| (it.as_os_str(), os::file_identity(it))).collect();
+    let folder = sources.reader.cache.folder("polygon-resources", &key, |folder| {
+        for resource in &resources {
+            fs::copy(resource, folder.join(files::file_name(resource)))
+                .with_context(|| files::cannot_read(resource))?;
+        }
+        Ok(())
+    })?;
+    Ok(Some(folder))
+}
+
+/// The resources that are marked for solutions at this `stage`, which is `compile` or `run`.
+fn resources_of_solutions(root: Element, home: &Path, stage: &str) -> Result<Vec<PathBuf>> {
     let mut resources = Vec::new();
     for file in all(root, "files/resources/file") {
-        let users = all(file, "assets/asset");
-        let is_grader = users.iter().any(|user| user.attribute("name") == Some("solution"));
-        ensure!(!is_grader, "graders, which are built into solutions, are not supported");
-        if let Some(path) = file.attribute("path")
-            && let Ok(path) = path_in_package(home, path)
-            && path.is_file()
-        {
+        let mut stages = names_at(file, "stages/stage");
+        if stages.is_empty() {
+            stages.push("compile");
+        }
+        if names_at(file, "assets/asset").contains(&"solution") && stages.contains(&stage) {
+            let path = path_of(home, file)?;
+            ensure!(path.is_file(), "{} is missing, and solutions need it", text::path(&path));
             resources.push(path);
         }
     }
     Ok(resources)
 }
 
-/// What is needed to read any of a package's programs.
-struct Assets<'a> {
-    home: &'a Path,
-    resources: Vec<PathBuf>,
-}
-
-impl Assets<'_> {
-    fn judging(&self, root: Element) -> Result<Judging> {
-        let interactor = match first(root, "assets/interactor") {
-            Some(asset) => Some(self.problem_program(asset)?),
-            None => None,
-        };
-        let checker = match first(root, "assets/checker") {
-            Some(asset) => self.checker(asset)?,
-            None if interactor.is_some() => Checker::NONE,
-            None => Checker::Builtin(Comparison::TOKENS),
-        };
-        Ok(Judging::new(checker, interactor, 1))
-    }
-
-    /// A standard checker, such as `std::wcmp.cpp`, is built in and need not be compiled.
-    fn checker(&self, asset: Element) -> Result<Checker> {
-        let name = asset.attribute("name").unwrap_or_default();
-        if let Some(name) = name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"))
-            && let Some(comparison) = Comparison::parse(name)?
-        {
-            return Ok(Checker::Builtin(comparison));
-        }
-        Ok(Checker::Programs(vec![self.problem_program(asset)?]))
-    }
-
-    fn problem_program(&self, asset: Element) -> Result<ProblemProgram> {
-        let source = Source { resources: self.resources.clone(), ..self.source(asset)? };
-        Ok(ProblemProgram { source, protocol: Protocol::Testlib })
-    }
-
-    fn source(&self, asset: Element) -> Result<Source> {
-        let element = first(asset, "source").context("a program has no <source>")?;
-        let path = element.attribute("path").context("a <source> has no path")?;
-        let mut source = source_at(&path_in_package(self.home, path)?)?;
-        source.isolated = true;
-        // The extension `.py` does not tell these apart.
-        let language = element.attribute("type").unwrap_or_default();
-        if language.contains("python.2") || language.contains("pypy2") {
-            source.language = Some("python2".to_owned());
-        }
-        if language.contains("pypy3") {
-            source.preferred_language = Some("pypy");
-        }
-        Ok(source)
-    }
-}
-
-fn add_solution(problem: &mut Problem, source: Source, tag: &str) {
-    if tag == "do-not-run" {
-        return;
-    }
-    let name = source.path().map(files::file_name).unwrap_or_default();
-    if tag == "main" {
-        problem.authoring.reference = Some(name.clone());
-    }
-    let expectation = expectation_of(tag);
-    if expectation.is_empty() {
-        problem.warnings.push(format!("{name} has the tag {tag:?}, so nothing is expected of it"));
-    }
-    problem.solutions.push(Solution { expectation, optional: true, ..Solution::new(name, source) });
-}
-
-/// What a solution's tag says of it. An unknown tag says nothing.
-fn expectation_of(tag: &str) -> Expectation {
-    match tag {
-        "main" | "accepted" => Expectation::accepted(),
-        "wrong-answer" | "presentation-error" => Expectation::one_of(&[WrongAnswer]),
-        "time-limit-exceeded" => Expectation::one_of(&[TimeLimit]),
-        "time-limit-exceeded-or-accepted" => Expectation::one_of(&[TimeLimit, Accepted]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Expectation::one_of(&[TimeLimit, MemoryLimit])
-        }
-        "memory-limit-exceeded" => Expectation::one_of(&[MemoryLimit]),
-        "runtime-error" => Expectation::one_of(&[RuntimeError]),
-        "rejected" | "failed" => Expectation::requiring(Requirement {
-            required: Verdict::FAILURES.to_vec(),
-            ..Requirement::default()
-        }),
-        _ => Expectation::default(),
-    }
+fn names_at<'a>(parent: Element<'a>, path: &str) -> Vec<&'a str> {
+    all(parent, path).into_iter().filter_map(|element| element.attribute("name")).collect()
 }

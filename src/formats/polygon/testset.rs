@@ -1,135 +1,146 @@
-//! A `<testset>`: its limits, its tests, and the groups that they are scored in.
+//! A `<testset>`: its limits and its tests.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::xml::{Element, all, number_attribute, number_in, path_in_package, text_in};
-use crate::model::{
-    Case, Group, MAX_CASES, Member, Problem, ScoreAggregation, ScoreRule, Scoring, ValidatorArgs,
-};
+use super::generators::Generators;
+use super::programs::{checker_asks_for_group, files_beside_solutions};
+use super::sources::Sources;
+use super::xml::{Element, all, number_in, test_path};
+use crate::formats::recipes::solved_by;
+use crate::formats::test_files::UnreadableCases;
+use crate::model::{AnswerRecipe, Case, MAX_CASES, Problem, Recipe, ValidatorArgs};
 use crate::units::{self, MIB};
 use crate::{files, text};
 
 /// The name of the test set that decides a verdict. Others hold pretests and the like.
 pub const MAIN_TESTSET: &str = "tests";
-/// The name that is given to the group of the tests that name none.
-const DEFAULT_GROUP: &str = "tests";
+pub const INPUT_PATTERN: &str = "input-path-pattern";
+pub const ANSWER_PATTERN: &str = "answer-path-pattern";
 
-pub fn set_limits(problem: &mut Problem, testset: Element) -> Result<()> {
-    let limits = &mut problem.limits.solution;
-    limits.time = units::seconds(number_in(testset, "time-limit")? / 1000.0)?;
-    limits.memory_bytes = units::mebibytes(number_in(testset, "memory-limit")? / MIB as f64)?;
-    Ok(())
+pub struct Testset<'a> {
+    pub element: Element<'a>,
+    pub name: &'a str,
+    /// Each becomes the problem's case with the same index.
+    pub tests: Vec<Test<'a>>,
 }
 
-pub fn add_cases(problem: &mut Problem, testset: Element) -> Result<()> {
-    let count = number_in(testset, "test-count")? as usize;
-    ensure!(count <= MAX_CASES, "it has more than {MAX_CASES} tests");
-    let input_pattern = text_in(testset, "input-path-pattern")?;
-    let answer_pattern = text_in(testset, "answer-path-pattern")?;
-    let tests = all(testset, "tests/test");
-    for index in 0..count {
-        let input = test_path(&problem.location.home, input_pattern, index + 1)?;
-        let answer = test_path(&problem.location.home, answer_pattern, index + 1)?;
-        ensure!(
-            input.is_file(),
-            "{} is missing; download the full package, which holds the generated tests",
-            text::path(&input)
-        );
-        let answer = if answer.is_file() { Some(answer) } else { None };
-        let mut case = Case::new(files::file_name(&input), input, answer);
-        let group = tests.get(index).and_then(|test| test.attribute("group"));
-        case.settings_mut().validator_args = validator_args(testset, group);
-        problem.cases.push(case);
+pub struct Test<'a> {
+    /// The first test has the number 1.
+    pub number: usize,
+    /// Its `<test>`, which a test set need not have.
+    pub element: Option<Element<'a>>,
+    pub input: PathBuf,
+    answer: PathBuf,
+}
+
+impl<'a> Test<'a> {
+    pub fn attribute(&self, name: &str) -> Option<&'a str> {
+        self.element?.attribute(name)
     }
-    let next = test_path(&problem.location.home, input_pattern, count + 1)?;
-    if next.exists() {
-        let next = text::path(&next);
-        problem.warnings.push(format!("<test-count> is {count}, so {next} and later are not run"));
+
+    fn name(&self) -> String {
+        files::file_name(&self.input)
     }
-    Ok(())
 }
 
-/// Fills a test's number into a pattern such as `tests/%02d`.
-fn test_path(home: &Path, pattern: &str, number: usize) -> Result<PathBuf> {
-    let Some((before, rest)) = pattern.split_once('%') else { bail!(lack_of_number(pattern)) };
-    let Some((width, after)) = rest.split_once('d') else { bail!(lack_of_number(pattern)) };
-    let width = usize::from(width.parse::<u8>().unwrap_or(0));
-    path_in_package(home, &format!("{before}{number:0width$}{after}"))
+impl<'a> Testset<'a> {
+    pub fn read(home: &Path, element: Element<'a>) -> Result<Self> {
+        let count = number_in(element, "test-count")? as usize;
+        ensure!(count <= MAX_CASES, "it has more than {MAX_CASES} tests");
+        let listed = all(element, "tests/test");
+        let mut tests = Vec::new();
+        for number in 1..=count {
+            tests.push(Test {
+                number,
+                element: listed.get(number - 1).copied(),
+                input: test_path(home, element, INPUT_PATTERN, number)?,
+                answer: test_path(home, element, ANSWER_PATTERN, number)?,
+            });
+        }
+        Ok(Self { element, name: element.attribute("name").unwrap_or(MAIN_TESTSET), tests })
+    }
+
+    /// The names of the tests whose group, or lack of one, `is_wanted`.
+    pub fn names_of_tests(&self, is_wanted: impl Fn(Option<&str>) -> bool) -> HashSet<String> {
+        self.tests
+            .iter()
+            .filter(|test| is_wanted(test.attribute("group")))
+            .map(Test::name)
+            .collect()
+    }
+
+    pub fn set_limits(&self, problem: &mut Problem) -> Result<()> {
+        let limits = &mut problem.limits.solution;
+        limits.time = units::seconds(number_in(self.element, "time-limit")? / 1000.0)?;
+        limits.memory_bytes =
+            units::mebibytes(number_in(self.element, "memory-limit")? / MIB as f64)?;
+        Ok(())
+    }
+
+    /// Adds a case for each test. The problem must have its programs and its solutions already.
+    pub fn add_cases(&self, problem: &mut Problem, root: Element, sources: &Sources) -> Result<()> {
+        let generators = Generators::of(root, sources);
+        let answer = answer_recipe(problem);
+        let tells_checker = checker_asks_for_group(problem, sources)?;
+        let files = files_beside_solutions(root, sources)?;
+        let mut unreadable = UnreadableCases::default();
+        for test in &self.tests {
+            let mut case = match read_case(test, &generators, &answer) {
+                Ok(case) => case,
+                Err(fault) => {
+                    unreadable.add(test.name(), format!("{fault:#}"));
+                    Case { is_pending: true, ..Case::new(test.name(), test.input.clone(), None) }
+                }
+            };
+            let args = group_args(self.name, test.attribute("group"));
+            let settings = case.settings_mut();
+            if tells_checker {
+                settings.checker_args.clone_from(&args);
+            }
+            settings.validator_args = ValidatorArgs::ForAll(vec![args]);
+            settings.files.clone_from(&files);
+            problem.cases.push(case);
+        }
+        problem.omissions.extend(unreadable.into_omission());
+        problem.warnings.extend(self.warning_of_further_tests(sources.home)?);
+        Ok(())
+    }
+
+    fn warning_of_further_tests(&self, home: &Path) -> Result<Option<String>> {
+        let count = self.tests.len();
+        let next = test_path(home, self.element, INPUT_PATTERN, count + 1)?;
+        if !next.exists() && all(self.element, "tests/test").len() <= count {
+            return Ok(None);
+        }
+        Ok(Some(format!("<test-count> is {count}, so {} and later are not run", text::path(&next))))
+    }
 }
 
-fn lack_of_number(pattern: &str) -> String {
-    format!("the pattern {pattern:?} has no %d")
+/// The main solution gives the answers.
+fn answer_recipe(problem: &Problem) -> AnswerRecipe {
+    let reference = problem.authoring.reference.as_ref();
+    let main = problem.solutions.iter().find(|solution| Some(&solution.name) == reference);
+    main.map_or(AnswerRecipe::None, solved_by)
 }
 
-/// Polygon tells a validator which test set and which group an input belongs to.
-fn validator_args(testset: Element, group: Option<&str>) -> ValidatorArgs {
-    let mut args = vec!["--testset", testset.attribute("name").unwrap_or(MAIN_TESTSET)];
+fn read_case(test: &Test, generators: &Generators, answer: &AnswerRecipe) -> Result<Case> {
+    for file in [&test.input, &test.answer].into_iter().filter(|file| file.is_file()) {
+        files::check_is_fetched(file)?;
+    }
+    let mut recipe = Recipe::new(generators.input_recipe(test)?, answer.clone());
+    // Subtasks rightly share inputs.
+    recipe.may_repeat = test.attribute("group").is_some();
+    Ok(Case::generated(test.name(), test.input.clone(), test.answer.clone(), recipe))
+}
+
+/// The arguments by which Polygon tells a program which test set and group an input belongs to.
+pub fn group_args(testset: &str, group: Option<&str>) -> Vec<String> {
+    let mut args = vec!["--testset", testset];
     if let Some(group) = group {
         args.extend(["--group", group]);
     }
-    ValidatorArgs::ForAll(vec![args.into_iter().map(str::to_owned).collect()])
-}
-
-/// Gives the problem its scoring, if any test or group has points.
-pub fn add_groups(problem: &mut Problem, testset: Element) -> Result<()> {
-    let tests = all(testset, "tests/test");
-    let declarations = all(testset, "groups/group");
-    if !tests.iter().chain(&declarations).any(|element| element.has_attribute("points")) {
-        return Ok(());
-    }
-    ensure!(
-        tests.len() == problem.cases.len(),
-        "<test-count> differs from the number of <test> elements"
-    );
-    // Where tests have points, a checker gives points and not shares.
-    for case in &mut problem.cases {
-        case.settings_mut().score_rule = ScoreRule::Free;
-    }
-    let declarations: HashMap<Option<&str>, Element> =
-        declarations.into_iter().map(|element| (element.attribute("name"), element)).collect();
-    let mut members = Vec::new();
-    for mut group in groups_of(&tests)? {
-        if let Some(&declaration) = declarations.get(&Some(group.name.as_str())) {
-            group = with_declaration(group, declaration, &mut problem.cases)?;
-        }
-        members.push(Member::from(group));
-    }
-    problem.scoring = Scoring::sum_of(members);
-    Ok(())
-}
-
-/// The groups that the tests name, in order of appearance. Each sums the points of its tests.
-fn groups_of(tests: &[Element]) -> Result<Vec<Group>> {
-    let mut members_by_name: Vec<(&str, Vec<Member>)> = Vec::new();
-    let mut position_of_name = HashMap::new();
-    for (index, &test) in tests.iter().enumerate() {
-        let name = test.attribute("group").unwrap_or(DEFAULT_GROUP);
-        let member = Member::case(index, number_attribute(test, "points")?.unwrap_or(0.0));
-        let position = *position_of_name.entry(name).or_insert(members_by_name.len());
-        match members_by_name.get_mut(position) {
-            Some((_, members)) => members.push(member),
-            None => members_by_name.push((name, vec![member])),
-        }
-    }
-    let groups = members_by_name.into_iter();
-    Ok(groups.map(|(name, members)| Group::total(name.to_owned(), members)).collect())
-}
-
-/// `group` with the points policy and the dependencies that its `<group>` element declares.
-fn with_declaration(mut group: Group, declaration: Element, cases: &mut [Case]) -> Result<Group> {
-    if declaration.attribute("points-policy") == Some("complete-group") {
-        let indices = group.cases();
-        for &index in &indices {
-            cases[index].settings_mut().score_rule = ScoreRule::Ignored;
-        }
-        let points = number_attribute(declaration, "points")?.or(group.best_score).unwrap_or(0.0);
-        group = Group::subtask(group.name, &indices, points, ScoreAggregation::Least);
-    }
-    for dependency in all(declaration, "dependencies/dependency") {
-        group.requires.extend(dependency.attribute("group").map(str::to_owned));
-    }
-    Ok(group)
+    args.into_iter().map(str::to_owned).collect()
 }

@@ -49,3 +49,16 @@ pub fn path_in_package(home: &Path, path: &str) -> Result<PathBuf> {
     ensure!(is_inside, "the path {path:?} leads outside the package");
     Ok(home.join(path))
 }
+
+/// Fills a test's number into the pattern, such as `tests/%02d`, in the child of `testset` called `tag`.
+pub fn test_path(home: &Path, testset: Element, tag: &str, number: usize) -> Result<PathBuf> {
+    let pattern = text_in(testset, tag)?;
+    let Some((before, rest)) = pattern.split_once('%') else { bail!(lack_of_number(pattern)) };
+    let Some((width, after)) = rest.split_once('d') else { bail!(lack_of_number(pattern)) };
+    let width = usize::from(width.parse::<u8>().unwrap_or(0));
+    path_in_package(home, &format!("{before}{number:0width$}{after}"))
+}
+
+fn lack_of_number(pattern: &str) -> String {
+    format!("the pattern {pattern:?} has no %d")
+}

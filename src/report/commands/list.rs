@@ -73,6 +73,9 @@ fn facts(problem: &Problem) -> Vec<String> {
     if problem.judging.max_passes() > 1 || problem.judging.has_two_steps() {
         facts.push("multi-pass".to_owned());
     }
+    if problem.judging.runs_twice() {
+        facts.push("run twice".to_owned());
+    }
     if problem.scoring.has_scores || problem.scoring.objective.is_some() {
         facts.push("scored".to_owned());
     }

@@ -188,6 +188,7 @@ impl<'a> RuleReader<'a> {
         let mut attempts =
             (0..tries).map(|retry| arguments(&words[1..], (seed + retry) % SEED_LIMIT));
         Ok(GeneratorCall {
+            is_tidied: false,
             generator: self.generator(&words[0])?,
             args: attempts.next().unwrap_or_default(),
             retries: attempts.collect(),
