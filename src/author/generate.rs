@@ -33,7 +33,8 @@ pub struct GeneratedCase {
 }
 
 pub fn has_recipes(problem: &Problem) -> bool {
-    problem.cases_and_self_tests().any(|case| case.generation.is_some())
+    problem.authoring.case_lister.is_some()
+        || problem.cases_and_self_tests().any(|case| case.generation.is_some())
 }
 
 /// Follows each of the problem's recipes afresh, and returns what came of them in the same order. An

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::author::generate::has_recipes;
 use crate::discover::{self, Target};
 use crate::generation;
 use crate::report::{Console, commands};
@@ -9,7 +10,7 @@ use crate::run::Session;
 
 /// Whether any case of `targets` may have to be generated.
 pub fn have_recipes(targets: &[Target]) -> bool {
-    targets.iter().any(|target| target.problem.cases.iter().any(|case| case.generation.is_some()))
+    targets.iter().any(|target| has_recipes(&target.problem))
 }
 
 /// Gives files to the cases of `targets` that any of `globs` matches, or to all if there are none.
@@ -19,6 +20,7 @@ pub fn provide(
     globs: &[String],
     console: &Console,
 ) -> Result<()> {
+    generation::list_cases_of_targets(session, targets);
     let patterns = discover::case_patterns(globs, targets)?;
     for provided in generation::provide_for_targets(session, targets, &patterns)? {
         commands::generate::provided(console, &provided);

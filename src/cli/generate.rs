@@ -8,6 +8,7 @@ use super::options::{SessionArgs, target_spec};
 use crate::author::generate::{Generated, generate, has_recipes};
 use crate::config::Config;
 use crate::discover::{Request, Target};
+use crate::generation;
 use crate::report::{Console, commands};
 use crate::results::Status;
 
@@ -41,6 +42,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
          `judge gen --help` shows"
     );
     let session = args.session.start(&config, console)?;
+    generation::list_cases_of_targets(&session, &mut found.targets);
     let mut has_differing_cases = false;
     for Target { problem, .. } in &found.targets {
         let results = generate(&session, problem, args.replace)?;

@@ -12,7 +12,7 @@ use super::{by_commands, cargo, layout, outputs, prebuilt, scripted};
 use crate::digest::Digest;
 use crate::language::{Language, environment};
 use crate::model::{Origin, Source};
-use crate::os;
+use crate::{files, os};
 
 impl<'a> Builder<'a> {
     /// Builds `source`, or finds it in the cache. An error is never the fault of the source's code.
@@ -25,6 +25,10 @@ impl<'a> Builder<'a> {
         if let Built::Ready(program) = &mut built {
             program.built_ns = began_ns;
             program.args.extend(source.args.iter().map(OsString::from));
+            program.data_files.clone_from(&source.data_files);
+            for data in &source.data_files {
+                program.consulted.extend(files::walk(data, usize::MAX).flatten());
+            }
             let variables = self.options.variables().into_iter();
             program.env.extend(variables.map(|(name, value)| (name, value.into())));
             // A running program may read any variable.

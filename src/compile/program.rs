@@ -43,6 +43,8 @@ pub struct Program {
     pub out_of_memory: Vec<String>,
     /// Its own folder and its package's, whose files the program expects to find where it runs.
     pub included: Vec<PathBuf>,
+    /// Single files and folders that it expects to find there too, under their own names.
+    pub data_files: Vec<PathBuf>,
     /// A file with all that the compiler said, if it said anything.
     pub compiler_output: Option<PathBuf>,
     /// What the user should know about the compiler that has built it.

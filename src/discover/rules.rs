@@ -71,11 +71,22 @@ impl RuleOverrides {
         }
         if let Some(spec) = &self.checker {
             checker = formats::parse_checker(spec, Path::new(""), protocol)?;
+            if self.protocol.is_none() && is_same_program(&checker, own.checker()) {
+                checker = own.checker().clone();
+            }
         }
         if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
             set_protocol(&mut checker, interactor.as_mut(), protocol);
         }
         Ok(own.with_programs(checker, interactor))
+    }
+}
+
+/// Whether both checkers are made from one file. Naming a problem's own does not change its protocol.
+fn is_same_program(first: &Checker, second: &Checker) -> bool {
+    match (first.programs(), second.programs()) {
+        ([first], [second]) => first.source.origin == second.source.origin,
+        _ => false,
     }
 }
 

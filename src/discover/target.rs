@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::model::{Pattern, Problem, Solution, Source, Submission};
+use crate::model::{Expectation, Pattern, Problem, Solution, Source, Submission};
 use crate::{files, formats, text};
 
 #[derive(Clone)]
@@ -65,7 +65,11 @@ impl Target {
     /// its expectation are the listed ones.
     pub(super) fn of_source(problem: Arc<Problem>, name: String, source: Source) -> Self {
         let listed = problem.solutions.iter().find(|listed| listed.source.origin == source.origin);
-        let solution = listed.cloned().unwrap_or_else(|| Solution::new(name, source));
+        let mut solution = listed.cloned().unwrap_or_else(|| Solution::new(name, source));
+        // Whoever names a file wants to know whether it is right, even if its problem does not care.
+        if solution.expectation.is_empty() {
+            solution.expectation = Expectation::accepted();
+        }
         Self::new(vec![solution], problem)
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Component, Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use crate::model::{LimitOverrides, MAX_PROCESSES, ScoreRange};
+use crate::model::{Channel, LimitOverrides, MAX_PROCESSES, ScoreRange};
 use crate::units;
 
 /// A setting that is written as one value or as a list.
@@ -61,6 +61,23 @@ pub fn process_count(setting: Option<usize>) -> Result<usize> {
         "a manager talks with 1 to {MAX_PROCESSES} processes, not {count}"
     );
     Ok(count)
+}
+
+/// Reads CMS's name for the way in which a solution reaches its manager.
+pub fn cms_channel(name: &str) -> Result<Channel> {
+    match name {
+        "std_io" => Ok(Channel::Stdio),
+        "fifo_io" => Ok(Channel::Fifo),
+        _ => bail!("`user_io` is std_io or fifo_io, not {name:?}"),
+    }
+}
+
+/// The words of a command line, which may have quotes as in a shell. Without any, `#` is plain text.
+pub fn shell_words(line: &str) -> Result<Vec<String>> {
+    if !line.contains(['\'', '"', '\\']) {
+        return Ok(line.split_whitespace().map(str::to_owned).collect());
+    }
+    shlex::split(line).with_context(|| format!("{line:?} has an open quote; close it"))
 }
 
 /// The name of a file that stands in for a standard stream. An empty name means the stream itself.

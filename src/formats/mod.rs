@@ -6,7 +6,7 @@
 //!
 //! # Adding a format
 //!
-//! 1. Write a file that defines a `Format`: see `format.rs`. `cms.rs` is a short one to follow.
+//! 1. Write a file that defines a `Format`: see `format.rs`. `luogu.rs` is a short one to follow.
 //! 2. Read its settings through the `Reader`, which lists the files that the problem depends on.
 //! 3. Add it to `FORMATS` in `table.rs`.
 
@@ -27,10 +27,12 @@ mod native;
 mod plain;
 mod polygon;
 mod sublime;
+mod tps;
 
 // What several formats share.
 mod archive;
 mod companion;
+mod declared;
 mod fields;
 mod glance;
 mod gzip;
@@ -40,6 +42,7 @@ mod programs;
 mod reader;
 mod recipes;
 mod saved_cases;
+mod subtasks;
 mod test_files;
 
 pub use archive::{is_zip, unpack};

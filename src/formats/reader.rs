@@ -49,6 +49,11 @@ impl<'a> Reader<'a> {
         parse_yaml(path, &self.text(path)?)
     }
 
+    pub fn json<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
+        let json = self.text(path)?;
+        serde_json::from_str(&json).map_err(|error| anyhow!("{}: {error}", text::path(path)))
+    }
+
     pub fn has_read(&self, path: &Path) -> bool {
         self.files_read.borrow().iter().any(|read| read == path)
     }

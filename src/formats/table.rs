@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::test_files::warning_of_settings;
 use super::{
     cargo_compete, cms, competitest, cph, kattis, library_checker, luogu, native, plain, polygon,
-    sublime,
+    sublime, tps,
 };
 use crate::cache::Cache;
 use crate::model::Problem;
@@ -25,6 +25,7 @@ const FORMATS: &[Format] = &[
     cargo_compete::FORMAT,
     sublime::FORMAT,
     competitest::FORMAT,
+    tps::FORMAT,
     cms::FORMAT,
     library_checker::FORMAT,
     luogu::FORMAT,

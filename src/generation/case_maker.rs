@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sha2::{Digest as _, Sha256};
 
+use super::framing;
 use super::makers::{Makers, source_of_reference};
 use super::tidy::tidy;
 use crate::digest::Digest;
@@ -49,7 +50,8 @@ impl<'a> CaseMaker<'a> {
                 Digest::of(&(generator, args, retries, input_files, answer_file, is_tidied))
             }
         };
-        Ok(Digest::of(&("input", origin, &recipe.input_hash)))
+        let framing = framing::digest_of(&recipe.framing)?;
+        Ok(Digest::of(&("input", origin, framing, &recipe.input_hash)))
     }
 
     /// A digest of all that goes into the answer of `case`, whose input has this digest.
@@ -97,6 +99,7 @@ impl<'a> CaseMaker<'a> {
                 }
             }
         }
+        made.input = framing::apply(&recipe.framing, made.input, launcher)?;
         check_hash(&made.input, recipe.input_hash.as_deref(), "input")?;
         Ok(made)
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::case_list::list_cases;
 use super::case_maker::{CaseMaker, check_hash};
 use super::case_store::{CaseStore, StoredFile};
 use crate::digest::Digest;
@@ -74,6 +75,7 @@ pub fn provide_for_targets(
 
 /// Provides every case of `problem`, and those that test its own programs.
 pub fn provide_cases(session: &Session, problem: &mut Problem) -> Result<Provided> {
+    list_cases(session, problem);
     let needed = vec![true; problem.cases_and_self_tests().count()];
     provide(session, problem, &needed)
 }

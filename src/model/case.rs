@@ -101,20 +101,42 @@ pub enum ValidatorArgs {
     ForAll(Vec<Vec<String>>),
     /// Each key is the name of a validator's file, with or without its extension.
     ByName(BTreeMap<String, Vec<String>>),
+    /// Just these runs are made, so a validator that none of them names does not see the case.
+    Listed(Vec<ValidatorRun>),
+}
+
+/// One run of an input validator.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ValidatorRun {
+    /// The path of the validator's source.
+    pub validator: PathBuf,
+    pub args: Vec<String>,
+    /// Variables that are added to its environment.
+    pub variables: Vec<(&'static str, String)>,
+}
+
+impl ValidatorRun {
+    pub fn new(validator: &Path, args: &[String]) -> Self {
+        Self { validator: validator.to_owned(), args: args.to_vec(), variables: Vec::new() }
+    }
 }
 
 impl ValidatorArgs {
     /// No validator runs at all.
     pub const NOT_VALIDATED: Self = Self::ForAll(Vec::new());
 
-    /// The arguments for each run of the validator at `path`.
-    pub fn for_validator(&self, path: &Path) -> Vec<&[String]> {
+    /// The runs of the validator at `path`.
+    pub fn for_validator(&self, path: &Path) -> Vec<ValidatorRun> {
         match self {
-            Self::None => vec![&[]],
-            Self::ForAll(lists) => lists.iter().map(Vec::as_slice).collect(),
+            Self::None => vec![ValidatorRun::new(path, &[])],
+            Self::ForAll(lists) => lists.iter().map(|args| ValidatorRun::new(path, args)).collect(),
             Self::ByName(by_name) => {
                 let by_stem = by_name.get(&files::stem(path));
-                vec![by_stem.or(by_name.get(&files::file_name(path))).map_or(&[], Vec::as_slice)]
+                let args = by_stem.or(by_name.get(&files::file_name(path)));
+                vec![ValidatorRun::new(path, args.map_or(&[], Vec::as_slice))]
+            }
+            Self::Listed(runs) => {
+                runs.iter().filter(|run| run.validator == path).cloned().collect()
             }
         }
     }
@@ -124,7 +146,9 @@ impl ValidatorArgs {
         match self {
             Self::ForAll(lists) if lists.iter().any(|list| list == args) => {}
             Self::ForAll(lists) => lists.push(args.to_vec()),
-            Self::None | Self::ByName(_) => *self = Self::ForAll(vec![args.to_vec()]),
+            Self::None | Self::ByName(_) | Self::Listed(_) => {
+                *self = Self::ForAll(vec![args.to_vec()])
+            }
         }
     }
 }

@@ -27,10 +27,24 @@ pub struct Requirement {
     pub required: Vec<Verdict>,
     /// The score of the solution, or of each group that `cases` matches, must lie in this range.
     pub score: Option<ScoreRange>,
+    pub credit: Credit,
     /// The checker's message for some case must contain this.
     pub message: Option<String>,
     /// Whether this requirement has no say in the time limit.
     pub untimed: bool,
+}
+
+/// What some cases must earn, where a checker may give each a share of its worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Credit {
+    #[default]
+    Any,
+    /// Some case earns nothing.
+    NoneForSome,
+    /// Some case earns only a part of its worth.
+    PartForSome,
+    /// The worst case earns only a part of its worth, so that none earns nothing.
+    PartForWorst,
 }
 
 impl Requirement {
@@ -127,10 +141,13 @@ impl Expectation {
 impl fmt::Display for Expectation {
     /// Sums it up in a few words, such as `WA` or `score 40`.
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.requirements.iter().flat_map(|rule| &rule.cases).any(Pattern::is_listing) {
+            return formatter.write_str("verdicts by subtask");
+        }
         if let Some(range) = self.general_requirements().find_map(|rule| rule.score) {
             return write!(formatter, "score {range}");
         }
-        if self.partial {
+        if self.partial || self.general_requirements().any(|it| it.credit == Credit::PartForSome) {
             return formatter.write_str("partial score");
         }
         match self.characteristic_verdicts() {

@@ -22,10 +22,10 @@ mod stray;
 mod submission;
 mod verdict;
 
-pub use case::{Case, CaseSettings, MAX_CASES, SelfTest, ValidatorArgs};
+pub use case::{Case, CaseSettings, MAX_CASES, SelfTest, ValidatorArgs, ValidatorRun};
 pub use comparison::{Comparison, Testlib, TokenRules};
 pub use constants::Constants;
-pub use expectation::{Expectation, Requirement};
+pub use expectation::{Credit, Expectation, Requirement};
 pub use graders::Graders;
 pub use judging::{Checker, Judging, ProblemProgram, Protocol};
 pub use limits::{LimitOverrides, Limits, SuggestedLimit, TimeFactor, Timing};
@@ -33,7 +33,9 @@ pub use manager::{Channel, MAX_PROCESSES, Manager};
 pub use optimisation::{Objective, ScorePattern};
 pub use pattern::{Pattern, matches_of_each};
 pub use problem::{Interface, Location, Omission, Problem};
-pub use recipe::{AnswerRecipe, Content, Generation, GeneratorCall, InputRecipe, Recipe};
+pub use recipe::{
+    AnswerRecipe, CaseLister, Content, Framing, Generation, GeneratorCall, InputRecipe, Recipe,
+};
 pub use scoring::{
     Grade, Group, Member, Score, ScoreAggregation, ScoreRange, ScoreRule, Scoring,
     VerdictAggregation, scores_are_equal,

@@ -42,6 +42,11 @@ impl Pattern {
         Self { text: description, glob: None, names: Some(names) }
     }
 
+    /// Whether it lists the names that it matches.
+    pub fn is_listing(&self) -> bool {
+        self.names.is_some()
+    }
+
     fn build(text: &str, stops_at_slash: bool) -> Result<Self> {
         let trimmed = text.trim_end_matches('/');
         if !trimmed.contains(SPECIAL_CHARACTERS) {

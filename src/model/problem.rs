@@ -9,7 +9,7 @@ use super::graders::Graders;
 use super::judging::{Judging, ProblemProgram};
 use super::limits::ProblemLimits;
 use super::optimisation::ScorePattern;
-use super::recipe::Content;
+use super::recipe::{CaseLister, Content};
 use super::scoring::Scoring;
 use super::solution::Solution;
 use super::source::Source;
@@ -115,6 +115,8 @@ pub struct Authoring {
     pub answer_validators: Vec<ProblemProgram>,
     /// The generator for stress tests. Each case's recipe names its own.
     pub generator: Option<Source>,
+    /// This is set only for as long as it has yet to be run.
+    pub case_lister: Option<CaseLister>,
     /// The files other than inputs and answers that `judge gen` writes, by their places.
     pub generated_files: Vec<(PathBuf, Content)>,
     /// The name of the solution that is trusted first for answers.

@@ -10,6 +10,7 @@ use super::source::Source;
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub input: InputRecipe,
+    pub framing: Framing,
     pub answer: AnswerRecipe,
     /// The SHA-256 hashes that the files must have, in hexadecimal, where the problem states them.
     pub input_hash: Option<String>,
@@ -24,6 +25,16 @@ pub struct Recipe {
 pub enum InputRecipe {
     Given(Content),
     Generated(Box<GeneratorCall>),
+}
+
+/// What is done to an input once it is made. The default is nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Framing {
+    /// Files whose content is put before and after it.
+    pub header: Option<PathBuf>,
+    pub footer: Option<PathBuf>,
+    /// Whether it loses any byte order mark, and the carriage returns at the ends of its lines.
+    pub as_unix_text: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -65,11 +76,20 @@ pub struct Generation {
     pub answer_place: PathBuf,
 }
 
+/// A program that prints a problem's list of cases. The problem has no cases until it has been run.
+#[derive(Clone, Debug)]
+pub struct CaseLister {
+    pub program: Source,
+    /// The place in the cache where the problem's loader looks for the list.
+    pub place: PathBuf,
+}
+
 impl Recipe {
     /// A recipe with no further conditions.
     pub fn new(input: InputRecipe, answer: AnswerRecipe) -> Self {
         Self {
             input,
+            framing: Framing::default(),
             answer,
             input_hash: None,
             answer_hash: None,

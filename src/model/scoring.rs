@@ -119,6 +119,8 @@ pub enum ScoreAggregation {
     Average,
     Least,
     Greatest,
+    /// The group's best score is multiplied by the share of it that each member gets.
+    Product,
     /// The group gets its best score if every member is accepted, and nothing otherwise.
     AllOrNothing,
 }

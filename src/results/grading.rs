@@ -129,7 +129,8 @@ impl<'a> Grading<'a, '_, '_> {
 
     /// Whether a group's score needs every one of its cases, and the solution was not run on some.
     fn lacks_needed_case(&self, group: &Group) -> bool {
-        let needs_all = [ScoreAggregation::Least, ScoreAggregation::AllOrNothing];
+        let needs_all =
+            [ScoreAggregation::Least, ScoreAggregation::Product, ScoreAggregation::AllOrNothing];
         needs_all.contains(&group.score_aggregation)
             && group.members.iter().any(|member| {
                 matches!(member, Member::Case { index, .. } if !self.results.contains_key(index))
@@ -162,6 +163,10 @@ fn aggregate_scores(group: &Group, members: &[Grade]) -> f64 {
         ScoreAggregation::Average => scores.sum::<f64>() / members.len() as f64,
         ScoreAggregation::Least => scores.fold(f64::INFINITY, f64::min),
         ScoreAggregation::Greatest => scores.fold(f64::NEG_INFINITY, f64::max),
+        ScoreAggregation::Product => match group.best_score {
+            Some(best) if best > 0.0 => best * scores.map(|score| score / best).product::<f64>(),
+            _ => 0.0,
+        },
         ScoreAggregation::AllOrNothing => {
             let is_all = members.iter().all(|member| member.verdict == Verdict::Accepted);
             if is_all { group.best_score.unwrap_or(0.0) } else { 0.0 }

@@ -4,7 +4,9 @@ use super::case_result::CaseResult;
 use super::grading::{CustomGrader, Grades, grade};
 use super::summary::{GroupResult, Summary};
 use crate::check::shows_usage;
-use crate::model::{Pattern, Requirement, Submission, Verdict, scores_are_equal};
+use crate::model::{
+    Credit, Pattern, Protocol, Requirement, Score, Submission, Verdict, scores_are_equal,
+};
 use crate::units::{show_kib, show_ms, show_score};
 
 /// A correct solution gets a warning if it uses more than these shares of a limit.
@@ -47,6 +49,7 @@ pub fn summarise(
     if !summary.may_fail {
         summary.warnings = warnings_of_closeness(results, summary.objective.is_some());
         summary.warnings.extend(warning_of_unnamed_scorer(submission, results));
+        summary.warnings.extend(warning_of_unnamed_cms_checker(submission, results));
     } else if has_run && let Some(result) = first_unexpected {
         // For a solution that may fail, the list of cases alone does not show which failure is wrong.
         summary.faults.push(format!("did not expect {} on {}", result.verdict, result.case));
@@ -106,6 +109,27 @@ fn warning_of_unnamed_scorer(submission: &Submission, results: &[&CaseResult]) -
         first.case,
         first.message.lines().last().unwrap_or_default()
     ))
+}
+
+/// A checker for CMS exits with 0 too, and prints a share of the score on a line of its own.
+fn warning_of_unnamed_cms_checker(
+    submission: &Submission,
+    results: &[&CaseResult],
+) -> Option<String> {
+    let checkers = submission.problem.judging.checker().programs();
+    if !checkers.iter().any(|checker| checker.protocol == Protocol::Testlib) {
+        return None;
+    }
+    for result in results.iter().filter(|result| result.verdict == Verdict::Accepted) {
+        let last_line = result.message.lines().last().unwrap_or_default().trim();
+        if last_line.parse().is_ok_and(|share: f64| (0.0..1.0).contains(&share)) {
+            return Some(format!(
+                "the checker accepted {} with {last_line:?}; if it is written for CMS, add --protocol cms",
+                result.case
+            ));
+        }
+    }
+    None
 }
 
 /// A solution that `is_ranked` by its scores does well to use nearly all its time.
@@ -176,13 +200,19 @@ impl WholeRun<'_> {
 
     /// What `requirement` asks of some case, and no case shows.
     fn missing_cases(&self, requirement: &Requirement) -> Vec<String> {
-        let concerned: Vec<_> =
-            self.results.iter().filter(|result| requirement.concerns(&result.case)).collect();
+        let concerned: Vec<_> = self
+            .results
+            .iter()
+            .copied()
+            .filter(|result| requirement.concerns(&result.case))
+            .collect();
         let scope = scope_of(requirement);
         let required = &requirement.required;
         let mut faults = Vec::new();
         if !required.is_empty() && !concerned.iter().any(|it| required.contains(&it.verdict)) {
             faults.push(format!("expected {} on some case{scope}", Verdict::either(required)));
+        } else if let Some(expected) = missed_credit(requirement.credit, &concerned) {
+            faults.push(format!("expected {expected}{scope}"));
         }
         if let Some(message) = &requirement.message
             && !concerned.iter().any(|result| result.message.contains(message))
@@ -232,6 +262,25 @@ impl WholeRun<'_> {
             }
         }
         faults
+    }
+}
+
+/// What `credit` asks for, if these `results` do not show it.
+fn missed_credit(credit: Credit, results: &[&CaseResult]) -> Option<&'static str> {
+    let (mut has_part, mut has_nothing) = (false, false);
+    for result in results.iter().filter(|result| result.verdict.is_failure()) {
+        match result.score {
+            Some(Score::Share(share)) if share > 0.0 => has_part = true,
+            _ => has_nothing = true,
+        }
+    }
+    match credit {
+        Credit::NoneForSome if !has_nothing => Some("no score at all on some case"),
+        Credit::PartForSome if !has_part => Some("a partial score on some case"),
+        Credit::PartForWorst if !has_part || has_nothing => {
+            Some("a partial score on the worst case")
+        }
+        _ => None,
     }
 }
 

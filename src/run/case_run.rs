@@ -53,5 +53,18 @@ pub fn fill_work_folder(launcher: &Launcher, program: &Program, case: &Case) -> 
     for folder in program.included.iter().chain(&case.settings.files) {
         files::copy_tree(folder, launcher.folder())?;
     }
+    copy_data_files(launcher, program)
+}
+
+/// Adds to the launcher's folder the data that `program` reads from there.
+pub fn copy_data_files(launcher: &Launcher, program: &Program) -> Result<()> {
+    for data in &program.data_files {
+        let copy = launcher.folder().join(files::file_name(data));
+        if data.is_dir() {
+            files::copy_tree(data, &copy)?;
+        } else {
+            files::replace(&copy, files::open(data)?)?;
+        }
+    }
     Ok(())
 }

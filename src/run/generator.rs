@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::case_run::copy_data_files;
 use crate::compile::Program;
 use crate::process::{Cancel, Launcher, Limits};
 use crate::units::GIB;
@@ -24,7 +25,9 @@ pub fn generate(
     cancel: &Cancel,
 ) -> Result<()> {
     let command = generator.command(args, LIMITS);
-    let finished = launcher.run(&command, None, &mut files::create(input)?, cancel)?;
+    launcher.clean()?;
+    copy_data_files(launcher, generator)?;
+    let finished = launcher.run_in_place(&command, None, &mut files::create(input)?, cancel)?;
     if finished.succeeded() {
         return Ok(());
     }

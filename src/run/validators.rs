@@ -10,7 +10,7 @@ use super::case_run::fill_work_folder;
 use super::problem_programs::BuiltProgram;
 use super::session::Session;
 use super::test_file::TestFile;
-use crate::model::{Case, Problem, ProblemProgram, ValidatorArgs};
+use crate::model::{Case, Problem, ProblemProgram, ValidatorArgs, ValidatorRun};
 use crate::process::{Cancel, Command, End, Launcher};
 use crate::{files, os, text};
 
@@ -87,14 +87,14 @@ impl<'a> Validators<'a> {
     ) -> Result<Option<String>> {
         for validator in &self.0 {
             let runs = case.settings.validator_args.for_validator(validator.path);
-            for args in &runs {
-                let Some(objection) = validator.objection(launcher, case, args, cancel)? else {
+            for run in &runs {
+                let Some(objection) = validator.objection(launcher, case, run, cancel)? else {
                     continue;
                 };
-                if runs.len() == 1 || args.is_empty() {
+                if runs.len() == 1 || run.args.is_empty() {
                     return Ok(Some(objection));
                 }
-                return Ok(Some(format!("with {}: {objection}", text::command_line(*args))));
+                return Ok(Some(format!("with {}: {objection}", text::command_line(&run.args))));
             }
         }
         Ok(None)
@@ -129,15 +129,18 @@ impl Validator<'_> {
         &self,
         launcher: &mut Launcher,
         case: &Case,
-        own_args: &[String],
+        run: &ValidatorRun,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
         let BuiltProgram { program, limits, .. } = &self.built;
-        let mut args = [own_args, &case.settings.solution_args].concat();
+        let mut args = [run.args.as_slice(), &case.settings.solution_args].concat();
         if self.built.rules().gives_validator_a_path() {
             args.insert(0, INPUT_COPY.to_owned());
         }
-        let command = program.command(args, *limits);
+        let mut command = program.command(args, *limits);
+        for (name, value) in &run.variables {
+            command.env.push(((*name).to_owned(), value.into()));
+        }
         self.run(launcher, &command, case, &case.input, cancel)
     }
 

@@ -119,7 +119,7 @@ fn the_limits_of_a_cms_task_are_used() {
     folder.write("cms/sol/a.py", SUM);
     folder.write("cms/input/input0.txt", "1 2\n");
     folder.write("cms/output/output0.txt", "3\n");
-    let task = "name: x\ntime_limit: 0.5\nmemory_limit: 32\nn_input: 1\ninfile: ''\n";
+    let task = "name: x\ntime_limit: 0.5\nmemory_limit: 32\nn_input: 1\ninfile: ''\noutfile: ''\n";
     folder.write("cms/task.yaml", task);
     let output = folder.run("cms/sol/a.py").has_verdicts("AC");
     assert_eq!(output.number("time_limit_ms"), 500.0);

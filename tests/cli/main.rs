@@ -8,12 +8,14 @@ mod build_options;
 mod builds;
 mod bundle;
 mod checkers;
+mod cms;
 mod damage;
 mod discovery;
 mod editors;
 mod scores;
 mod screen;
 mod shorthand;
+mod tps;
 mod typing;
 // The edits include links, which only Unix makes freely.
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::findings::{FaultyCases, Findings};
 use crate::digest::Digest;
 use crate::files;
-use crate::model::{Case, Problem};
+use crate::model::{Case, Group, Member, Problem};
 
 pub fn check(problem: &Problem, findings: &mut Findings) -> Result<()> {
     if problem.cases.is_empty() {
@@ -27,11 +27,13 @@ pub fn check(problem: &Problem, findings: &mut Findings) -> Result<()> {
 fn find_repeats(problem: &Problem) -> Result<FaultyCases> {
     let mut first_by_content: HashMap<Digest, &Case> = HashMap::new();
     let mut repeats = FaultyCases::default();
-    for case in problem.ready_cases() {
-        if case.recipe().is_some_and(|recipe| recipe.may_repeat) {
+    let subtasks = subtasks_of_each_case(problem);
+    for (case, subtasks) in problem.cases.iter().zip(&subtasks) {
+        if case.is_pending || case.recipe().is_some_and(|recipe| recipe.may_repeat) {
             continue;
         }
-        let first = *first_by_content.entry(digest_of_case(problem, case)?).or_insert(case);
+        let digest = Digest::of(&(digest_of_case(problem, case)?, subtasks));
+        let first = *first_by_content.entry(digest).or_insert(case);
         // A link to the first says that the repeat is meant.
         let is_link = case.generation.is_none()
             && files::resolve(&first.input)? == files::resolve(&case.input)?;
@@ -40,6 +42,22 @@ fn find_repeats(problem: &Problem) -> Result<FaultyCases> {
         }
     }
     Ok(repeats)
+}
+
+/// The names of the scored groups that list each case. A repeat may be there for another subtask's sake.
+fn subtasks_of_each_case(problem: &Problem) -> Vec<Vec<&str>> {
+    let mut subtasks = vec![Vec::new(); problem.cases.len()];
+    if !problem.scoring.has_scores {
+        return subtasks;
+    }
+    for group in problem.scoring.root.iter().flat_map(Group::with_descendants) {
+        for member in &group.members {
+            if let Member::Case { index, .. } = member {
+                subtasks[*index].push(group.name.as_str());
+            }
+        }
+    }
+    subtasks
 }
 
 /// Two cases have the same digest if there is no point in having both.
