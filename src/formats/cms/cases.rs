@@ -91,7 +91,7 @@ impl Inputs<'_> {
             return Ok(known.clone());
         }
         let path = match named {
-            Some(path) => self.task.join(path),
+            Some(path) => programs::file_at(self.task, path),
             None => programs::files_called(self.task, GENERATOR).into_iter().next().context(
                 "there is no such file in input/, and no generator; add one such as gen/generator.py",
             )?,
@@ -109,6 +109,13 @@ pub fn add_validators(problem: &mut Problem, task: &Path, plan: &Plan) -> Result
     for (index, subtask) in plan.subtasks.iter().enumerate() {
         let name = subtask.name.as_deref();
         let run = match (&subtask.validator, &usual) {
+            (Some(call), _) if !programs::file_at(task, &call.path).exists() => {
+                let flaw = format!("add the validator {}, which is missing", call.path);
+                if !problem.authoring.flaws.contains(&flaw) {
+                    problem.authoring.flaws.push(flaw);
+                }
+                continue;
+            }
             (Some(call), _) => named_run(problem, task, call, index, name)?,
             (None, Some(path)) => usual_run(problem, task, path, index, name)?,
             (None, None) => continue,
@@ -168,8 +175,8 @@ fn named_run(
             _ => arg.clone(),
         });
     }
-    let validator =
-        add_validator(problem, programs::tool_at(task, &task.join(&call.path))?, protocol);
+    let source = programs::tool_at(task, &programs::file_at(task, &call.path))?;
+    let validator = add_validator(problem, source, protocol);
     Ok(ValidatorRun { validator, args, variables: variables(index, name) })
 }
 

@@ -8,9 +8,9 @@ use super::cases::{INPUT_FOLDER, add_present_cases, add_recipes, add_validators}
 use super::judging::set_judging;
 use super::plan::Plan;
 use super::scoring::set_scoring;
-use super::settings::{Settings, settings_file};
+use super::settings::{Settings, TOML_PLAN, TOML_SETTINGS, settings_file};
 use super::solutions::{add_checks, add_solutions};
-use super::{cases_gen, gen_file};
+use super::{cases_gen, gen_file, gen_toml};
 use crate::formats::fields::{limit_overrides, stream_file_name};
 use crate::formats::format::{Evidence, Format};
 use crate::formats::plain;
@@ -34,7 +34,7 @@ const KEYS: [&str; 8] = [
 ];
 
 type PlanParser = fn(&str) -> Result<Plan>;
-/// The files that may list a task's cases. task-maker writes the second from the first.
+/// The older files that may list a task's cases. task-maker writes the second from the first.
 const PLANS: [(&str, PlanParser); 2] =
     [("gen/cases.gen", cases_gen::parse), ("gen/GEN", gen_file::parse)];
 
@@ -52,16 +52,20 @@ fn detect(folder: &Path) -> Evidence {
 }
 
 fn has_plan(folder: &Path) -> bool {
-    PLANS.iter().any(|(name, _)| folder.join(name).is_file())
+    folder.join(TOML_PLAN).is_file() || PLANS.iter().any(|(name, _)| folder.join(name).is_file())
 }
 
 fn load(folder: &Path, reader: &Reader) -> Result<Problem> {
     let path = settings_file(folder).context("its task.yaml is gone")?;
-    let yaml = reader.text(&path)?;
-    if is_of_another_tool(folder, &yaml) {
-        return load_with_limits(folder, &path, &yaml, reader);
-    }
-    let mut settings: Settings = parse_yaml(&path, &yaml)?;
+    let mut settings: Settings = if path.ends_with(TOML_SETTINGS) {
+        reader.toml(&path)?
+    } else {
+        let yaml = reader.text(&path)?;
+        if is_of_another_tool(folder, &yaml) {
+            return load_with_limits(folder, &path, &yaml, reader);
+        }
+        parse_yaml(&path, &yaml)?
+    };
     settings.complete_as_in(&path);
     let plan = read_plan(folder, reader)?;
     load_task(folder, &settings, plan, reader)
@@ -105,6 +109,11 @@ fn set_limits(problem: &mut Problem, settings: &Settings) -> Result<()> {
 
 /// The plan is empty if the task has no list of cases.
 fn read_plan(folder: &Path, reader: &Reader) -> Result<Plan> {
+    let path = folder.join(TOML_PLAN);
+    if path.is_file() {
+        return gen_toml::parse(&reader.text(&path)?, &files::file_name(folder))
+            .with_context(|| format!("cannot use {}", text::path(&path)));
+    }
     for (name, parse) in PLANS {
         let path = folder.join(name);
         if path.is_file() {

@@ -1,4 +1,4 @@
-//! A task's cases and subtasks, as `gen/GEN` or `gen/cases.gen` lists them.
+//! A task's cases and subtasks, as `gen/GEN`, `gen/cases.gen` or `gen/gen.toml` lists them.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ pub struct Plan {
     pub flaws: Vec<String>,
 }
 
-/// All paths start from the task's folder.
+/// All paths start from the task's folder. That of a program may lack its extension.
 #[derive(Debug, PartialEq)]
 pub enum PlannedInput {
     CopyOf(String),

@@ -50,6 +50,11 @@ pub fn find(task: &Path, names: &[&str]) -> Result<Option<Source>> {
     files_called(task, names).first().map(|path| program_at(path)).transpose()
 }
 
+/// The file at `path` in `task`, where a list of cases may have left out its extension.
+pub fn file_at(task: &Path, path: &str) -> PathBuf {
+    files_called(task, &[path]).into_iter().next().unwrap_or_else(|| task.join(path))
+}
+
 pub fn program_at(path: &Path) -> Result<Source> {
     let mut source = source_at(path)?;
     if asks_for_pypy2(path) {

@@ -10,6 +10,9 @@ use crate::files;
 const SETTINGS: &str = "task.yaml";
 /// task-maker writes `task.yaml` from this file, if a task has it.
 const ORIGINAL_SETTINGS: &str = "task.yaml.orig";
+/// A task that has this list of cases has its settings in TOML too.
+pub const TOML_PLAN: &str = "gen/gen.toml";
+pub const TOML_SETTINGS: &str = "task.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -46,9 +49,9 @@ fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Option<S
 }
 
 impl Settings {
-    /// Fills in what task-maker does for `task.yaml.orig`, which is to use the standard streams.
+    /// Fills in what task-maker does when it writes `task.yaml`, which is to use the standard streams.
     pub fn complete_as_in(&mut self, path: &Path) {
-        if path.ends_with(ORIGINAL_SETTINGS) {
+        if path.ends_with(ORIGINAL_SETTINGS) || path.ends_with(TOML_SETTINGS) {
             self.infile.get_or_insert(None);
             self.outfile.get_or_insert(None);
             self.user_io.get_or_insert("std_io".to_owned());
@@ -59,7 +62,11 @@ impl Settings {
 /// The settings file of the task in `folder`. An old task keeps it beside its folder.
 pub fn settings_file(folder: &Path) -> Option<PathBuf> {
     let mut paths = vec![folder.join(ORIGINAL_SETTINGS), folder.join(SETTINGS)];
+    if folder.join(TOML_PLAN).is_file() {
+        paths.insert(0, folder.join(TOML_SETTINGS));
+    }
     if folder.join("gen/GEN").is_file() {
+        paths.push(folder.join("task.yml"));
         paths.push(folder.with_file_name(format!("{}.yaml", files::file_name(folder))));
     }
     paths.into_iter().find(|path| path.is_file())
