@@ -38,6 +38,7 @@ mod glance;
 mod gzip;
 mod naming;
 mod optimisation;
+mod pipe_use;
 mod programs;
 mod reader;
 mod recipes;

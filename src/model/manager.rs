@@ -17,11 +17,13 @@ pub struct Manager {
 
 /// How a process of the solution reaches its manager.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Channel {
     /// The pipes are its standard input and output.
     #[default]
     Stdio,
     /// Its first two arguments are the paths of the pipes to read and to write.
     Fifo,
+    /// The same, but the pipe to write comes first, for the manager as well.
+    ReversedFifo,
 }

@@ -84,9 +84,7 @@ pub fn run_managed(
     for number in 0..processes.len() {
         let link =
             Link::create(&folder, number, processes.len()).context("cannot make a named pipe")?;
-        command
-            .argv
-            .extend([&link.to_manager, &link.from_manager].map(|it| it.path.clone().into()));
+        command.argv.extend(pipe_arguments(&link.to_manager, &link.from_manager, channel));
         held_outputs.push(link.to_manager.writer()?);
         links.push(link);
     }
@@ -149,6 +147,12 @@ fn watch<T>(
     }
 }
 
+/// The paths of the pipes that a program reads and writes, in the order in which it takes them.
+fn pipe_arguments(read: &NamedPipe, written: &NamedPipe, channel: Channel) -> [OsString; 2] {
+    let pipes = if channel == Channel::ReversedFifo { [written, read] } else { [read, written] };
+    pipes.map(|pipe| pipe.path.clone().into())
+}
+
 fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
@@ -172,13 +176,11 @@ impl Link {
     ) -> Result<Finished> {
         command.access.read.push(self.from_manager.path.clone());
         command.access.write.push(self.to_manager.path.clone());
-        if channel == Channel::Fifo {
-            command
-                .argv
-                .extend([&self.from_manager, &self.to_manager].map(|it| it.path.clone().into()));
+        if channel != Channel::Stdio {
+            command.argv.extend(pipe_arguments(&self.from_manager, &self.to_manager, channel));
         }
         command.argv.extend(self.number_argument.clone());
-        if channel == Channel::Fifo {
+        if channel != Channel::Stdio {
             return launcher.run_in_place(&command, None, &mut io::sink(), cancel);
         }
         let stdin = self.from_manager.wait_for_reader()?;

@@ -143,9 +143,8 @@ fn what_a_task_lacks_is_named() {
     folder.judge("run t").exits(2).says("t/gen/data: line 2: \"smal\" is no earlier testset");
 }
 
-#[test]
-fn a_stub_gets_the_kind_of_pipes_that_it_reads() {
-    require!(PYTHON);
+/// The communication task `t` with no stub, and a right solution of it.
+fn communication_task() -> TestFolder {
     let folder = TestFolder::new();
     let settings = json!({"name": "double", "type": "Communication", "time_limit": 5});
     folder.write("t/problem.json", settings.to_string());
@@ -160,14 +159,36 @@ fn a_stub_gets_the_kind_of_pipes_that_it_reads() {
         print(int(up.readline() == '8\\n'))
         ",
     );
+    folder
+}
+
+/// Writes a stub that talks over these `pipes`, of which it reads the first.
+fn write_stub(folder: &TestFolder, pipes: &str) {
     let body = "print(double.solve(int(down.readline())), file=up, flush=True)";
+    folder.write("t/grader/py/stub.py", format!("import double, sys\ndown, up = {pipes}\n{body}"));
+}
+
+#[test]
+fn a_stub_gets_the_kind_of_pipes_that_it_reads() {
+    require!(PYTHON);
+    let folder = communication_task();
+    folder.write("t/grader/testlib.h", "void init(char **argv) { fopen(argv[2], \"r\"); }");
     for pipes in ["sys.stdin, sys.stdout", "open(sys.argv[1]), open(sys.argv[2], 'w')"] {
-        folder.write(
-            "t/grader/py/stub.py",
-            format!("import double, sys\ndown, up = {pipes}\n{body}"),
-        );
+        write_stub(&folder, pipes);
         folder.run("mine.py --tests t").exits(0).has_verdicts("AC");
     }
+}
+
+#[test]
+fn a_checker_follows_the_manager_unless_a_newer_tps_would_leave_it_out() {
+    require!(PYTHON);
+    let folder = communication_task();
+    write_stub(&folder, "sys.stdin, sys.stdout");
+    folder.write("t/tests/1.out", "1\n");
+    folder.write("t/checker/checker.sh", "echo 0.25");
+    folder.run("mine.py --tests t").says("score 25/100");
+    folder.write("t/scripts/internal/problem_data.sh", "HAS_CHECKER=$(setting has_checker)");
+    folder.run("mine.py --tests t").says("score 100/100");
 }
 
 #[test]

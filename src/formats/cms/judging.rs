@@ -9,6 +9,7 @@ use super::programs::{self, CHECKER, CONTROLLER, MANAGER};
 use super::settings::Settings;
 use crate::files;
 use crate::formats::fields::{cms_channel, process_count, stream_file_name};
+use crate::formats::pipe_use::directed;
 use crate::model::{
     Channel, Checker, Comparison, Graders, Judging, Manager, Problem, ProblemProgram, Protocol,
 };
@@ -36,6 +37,7 @@ pub fn set_judging(problem: &mut Problem, task: &Path, settings: &Settings) -> R
             None if interface.graders.files.is_empty() => Channel::Stdio,
             None => Channel::Fifo,
         };
+        let channel = directed(channel, &source, &interface.graders.files);
         let processes = process_count(settings.num_processes)?;
         let manager = Manager { source, processes, channel };
         problem.judging = Judging::Communication { manager, checker: Checker::NONE };

@@ -9,6 +9,7 @@ use super::task::Task;
 use crate::files;
 use crate::formats::fields::{cms_channel, process_count, stream_file_name};
 use crate::formats::naming::is_source_name;
+use crate::formats::pipe_use::{directed, takes_paths_of_pipes};
 use crate::model::{
     Channel, Checker, Comparison, Graders, Judging, Manager, Problem, ProblemProgram, Protocol,
 };
@@ -26,7 +27,7 @@ pub fn set_judging(problem: &mut Problem, task: &Task) -> Result<()> {
 
     if task.settings.has_manager.unwrap_or(task_type == TaskType::Communication) {
         let manager = find_manager(task, &parameters, &interface.graders)?;
-        let has_checker = task.settings.has_checker == Some(true);
+        let has_checker = checks_output_of_manager(task)?;
         let checker = if has_checker { find_checker(task)? } else { Checker::NONE };
         problem.judging = Judging::Communication { manager, checker };
         problem.answer_optional = !has_checker;
@@ -41,6 +42,16 @@ pub fn set_judging(problem: &mut Problem, task: &Task) -> Result<()> {
         TaskType::OutputOnly => Judging::OutputOnly { checker },
     };
     Ok(())
+}
+
+/// Whether a communication task has a checker. Without the setting, newer versions of TPS say no, while
+/// the older ones and the exports use any checker that is there.
+fn checks_output_of_manager(task: &Task) -> Result<bool> {
+    match task.settings.has_checker {
+        Some(has_checker) => Ok(has_checker),
+        None if task.has_scripts_with_optional_checker() => Ok(false),
+        None => Ok(task.program("checker", "checker")?.is_some()),
+    }
 }
 
 fn find_checker(task: &Task) -> Result<Checker> {
@@ -64,17 +75,12 @@ fn find_manager(task: &Task, parameters: &Parameters, graders: &Graders) -> Resu
     let source = source.context("a communication task needs grader/manager.cpp; add one")?;
     let channel = match &parameters.user_io {
         Some(name) => cms_channel(name)?,
-        None if graders.files.iter().any(reads_paths_of_pipes) => Channel::Fifo,
+        // Versions of TPS and CMS differ in how they connect a stub.
+        None if graders.files.iter().any(|stub| takes_paths_of_pipes(stub)) => Channel::Fifo,
         None => Channel::Stdio,
     };
+    let channel = directed(channel, &source, &graders.files);
     Ok(Manager { source, processes: process_count(parameters.processes)?, channel })
-}
-
-/// Versions of TPS and CMS differ in how they connect a stub, and few tasks say which they expect. A
-/// stub has a second argument only if it gets the paths of its pipes.
-fn reads_paths_of_pipes(stub: &PathBuf) -> bool {
-    let second_argument = if files::extension(stub) == "java" { "args[1]" } else { "argv[2]" };
-    files::read_text(stub).is_ok_and(|text| text.contains(second_argument))
 }
 
 /// The graders of all languages, with their headers.

@@ -15,6 +15,8 @@ use crate::{files, text};
 const PROGRAM_EXTENSIONS: [&str; 6] = ["sh", "py", "cpp", "cc", "c", "java"];
 /// Each version of TPS compiles solutions by one of these scripts.
 const COMPILE_SCRIPTS: [&str; 2] = ["scripts/internal/compile_solution.sh", "scripts/compile.sh"];
+/// The script of TPS that reads `problem.json`.
+const SETTINGS_SCRIPT: &str = "scripts/internal/problem_data.sh";
 
 pub struct Task<'a> {
     pub folder: &'a Path,
@@ -43,6 +45,12 @@ impl Task<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the task's own copy of TPS is new enough to know the setting `has_checker`.
+    pub fn has_scripts_with_optional_checker(&self) -> bool {
+        let script = files::read_text(&self.folder.join(SETTINGS_SCRIPT));
+        script.is_ok_and(|text| text.contains("has_checker"))
     }
 
     /// The version of C++ that the task's own scripts compile its solutions as.
