@@ -1,6 +1,6 @@
 //! Tasks in the Italian format of CMS.
 
-use crate::support::{PYTHON, TestFolder, require};
+use crate::support::{PYTHON, TestFolder, platform, require};
 
 const SETTINGS: &str = "name: double\ntitle: Double\ntime_limit: 5\nmemory_limit: 64\n";
 const GEN: &str = "\u{feff}# N\r\n#ST: 0\r\n#STNAME: samples\r\n#COPY: testo/input.txt\r\n\r\n\
@@ -75,7 +75,7 @@ fn solutions_use_files_unless_the_settings_say_otherwise() {
 #[test]
 fn a_checker_speaks_the_protocol_of_cms_even_if_it_is_named() {
     let folder = task_of_files("");
-    folder.write_program("t/check/checker", "cmp -s $2 $3 && echo 1.0 || echo 0.0");
+    folder.write_executable("t/check/checker", "#!/bin/sh\ncmp -s $2 $3 && echo 1.0 || echo 0.0");
     for option in ["", "--checker t/check/checker"] {
         folder.run(&format!("small.sh --tests t {option}")).exits(1).says("score 75/100");
     }
@@ -113,10 +113,28 @@ fn a_validator_gets_the_input_and_each_of_its_subtasks() {
 }
 
 #[test]
+fn a_generator_may_read_the_statement_or_be_a_link_to_a_tool() {
+    require!(PYTHON);
+    let folder = task();
+    folder.write("t/gen/samples.py", "FIRST = int(open('testo/input.txt').read())");
+    let generator = "import samples, sys\nprint(int(sys.argv[1]) + samples.FIRST)";
+    folder.write("t/gen/generatore.py", generator);
+    folder.judge("gen t").exits(0);
+    assert_eq!(folder.read("t/input/input3.txt"), "51\n");
+
+    for name in ["t/gen/generatore.py", "t/gen/generatore.sh"] {
+        std::fs::remove_file(folder.path(name)).unwrap();
+    }
+    platform::symlink("/bin/echo", folder.path("t/gen/generatore.sh")).unwrap();
+    folder.judge("gen t --replace").exits(0);
+    assert_eq!(folder.read("t/input/input3.txt"), "50\n");
+}
+
+#[test]
 fn a_newer_list_names_its_generators_and_validators() {
     let folder = task();
     folder.write("t/gen/square.sh", "echo $(($1 * $1))");
-    folder.write("t/gen/small.sh", "[ $(cat $2) -lt 9 ] || [ $1 != small ]");
+    folder.write("t/gen/small.sh", "[ $(cat $2) -lt 9 ] || [ \"$1\" != small ]");
     folder.write_text(
         "t/gen/cases.gen",
         "
@@ -132,6 +150,30 @@ fn a_newer_list_names_its_generators_and_validators() {
     );
     let output = folder.judge("verify t").exits(1).says("2 cases");
     output.says("which breaks $N < 50").says("the validator rejects: input0 (");
+}
+
+#[test]
+fn the_settings_and_the_list_may_be_in_toml() {
+    let folder = TestFolder::new().with_private_cache();
+    folder.write("t/task.toml", "\u{feff}title = 'Double'\r\ntime_limit = 5\r\nmemory_limit = 64");
+    folder.write("t/statement/t.input0.txt", "1\n");
+    folder.write("t/gen/generator.sh", "echo $1");
+    folder.write("t/sol/solution.sh", "read n; echo $((2 * n))");
+    folder.write("mine.sh", "read n; echo $((2 * (n % 9)))");
+    folder.write_text(
+        "t/gen/gen.toml",
+        "
+        N = 50
+        samples = 1
+        subtask.small = { N = 8, score = 30, include = ['samples'], testcases = ['$N'] }
+        subtask.full = { score = 70, include = ['*'], testcases = ['$N'] }
+        ",
+    );
+    let output = folder.run("mine.sh --tests t").has_verdicts("AC AC WA");
+    output.says("score 30/100").says("5 s · 64 MiB");
+    folder.judge("verify t").exits(1).says("add the validator gen/validator, which is missing");
+    folder.write("t/gen/validator.sh", "[ $(cat $1) -lt 9 ] || [ $2 = full ]");
+    folder.judge("verify t").exits(0);
 }
 
 #[test]
@@ -159,6 +201,34 @@ fn a_manager_talks_with_a_stub_over_named_pipes() {
     );
     folder.write("mine.py", "def solve(n): return 2 * n % 99");
     folder.run("mine.py --tests t").has_verdicts("AC AC AC WA");
+}
+
+#[test]
+fn a_manager_and_its_stub_may_write_to_their_first_pipes() {
+    require!(PYTHON);
+    let folder = task_of_files("");
+    // The manager reads only after the solution has ended.
+    folder.write_text(
+        "t/check/manager.py",
+        "
+        import sys, time
+        number = int(input())
+        down, up = open(sys.argv[1], 'w'), open(sys.argv[2])
+        print(number, file=down, flush=True)
+        time.sleep(0.3)
+        print(int(up.readline() == f'{2 * number}\\n'))
+        ",
+    );
+    folder.write_text(
+        "t/sol/stub.py",
+        "
+        import double, sys
+        down, up = open(sys.argv[2]), open(sys.argv[1], 'w')
+        print(double.solve(int(down.readline())), file=up, flush=True)
+        ",
+    );
+    folder.write("mine.py", "def solve(n): return 2 * n");
+    folder.run("mine.py --tests t --case input3").has_verdicts("AC");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use regex_lite::Regex;
 
 use crate::files;
 use crate::formats::naming::is_source_name;
@@ -20,6 +21,10 @@ pub const OFFICIAL_SOLUTION: &[&str] = &["sol/solution", "sol/soluzione"];
 const PREFERRED_EXTENSIONS: [&str; 5] = ["cpp", "cc", "c", "py", "java"];
 /// task-maker puts these files of `gen/` where a generator or a validator runs.
 const SHARED_DATA: [&str; 3] = ["limiti.yaml", "constraints.yaml", "gen.toml"];
+/// CMS's own tool runs a generator in the task's folder, and many read their samples from these.
+const DATA_FOLDERS: [&str; 3] = ["gen", "statement", "testo"];
+/// The statement `print`, or a call of a function that Python 3 has dropped.
+const PYTHON2_ONLY: &str = r#"(?m)^\s*print +[\w"'>]|\b(?:xrange|raw_input)\("#;
 
 /// Whether the file at `path` is a source or a shell script, by its name.
 pub fn is_program_text(path: &Path) -> bool {
@@ -56,24 +61,76 @@ pub fn file_at(task: &Path, path: &str) -> PathBuf {
 }
 
 pub fn program_at(path: &Path) -> Result<Source> {
+    let text = text_of(path);
+    // Some tasks have a link to a tool such as `/bin/echo` under the name of a script.
+    if files::extension(path) == "sh" && path.is_symlink() && text.contains('\0') {
+        return source_at(&files::resolve(path)?);
+    }
     let mut source = source_at(path)?;
-    if asks_for_pypy2(path) {
+    if is_python2(&text) {
         source.language = Some("python2".to_owned());
     }
     Ok(source)
 }
 
-/// A generator or a validator of `task`.
+/// A generator or a validator of `task`, with the data that it may read where it runs.
 pub fn tool_at(task: &Path, path: &Path) -> Result<Source> {
     let mut data_files = SHARED_DATA.map(|name| task.join("gen").join(name)).to_vec();
-    data_files.retain(|file| file.is_file());
+    let text = text_with_modules(path);
+    for folder in DATA_FOLDERS.into_iter().filter(|folder| has_path_into(&text, folder)) {
+        data_files.push(task.join(folder));
+    }
+    data_files.retain(|path| path.exists());
     Ok(Source { data_files, ..program_at(path)? })
 }
 
-/// In these tasks, a `#!` line that ends in plain `pypy` means Python 2. Newer ones ask for `pypy3`.
-fn asks_for_pypy2(path: &Path) -> bool {
-    let start = files::open(path).ok().and_then(|file| files::read_start(file, 64).ok());
-    let start = String::from_utf8_lossy(&start.unwrap_or_default()).into_owned();
-    let line = start.lines().next().unwrap_or_default().trim_end();
-    line.starts_with("#!") && (line.ends_with("pypy") || line.ends_with("pypy2"))
+/// A program that cannot be read says so when it is built.
+fn text_of(path: &Path) -> String {
+    String::from_utf8_lossy(&files::read_bytes(path).unwrap_or_default()).into_owned()
+}
+
+/// The text of a program, and of the Python modules beside it that it names.
+fn text_with_modules(path: &Path) -> String {
+    let own = text_of(path);
+    let mut modules = files::list(files::folder_of(path));
+    modules.retain(|file| files::extension(file) == "py" && own.contains(&files::stem(file)));
+    own + &String::from_iter(modules.iter().map(|module| text_of(module)))
+}
+
+/// Whether `code` has a path that starts with `folder`, or that name alone in quotes.
+fn has_path_into(code: &str, folder: &str) -> bool {
+    let spellings = [format!("{folder}/"), format!("'{folder}'"), format!("\"{folder}\"")];
+    spellings.iter().any(|spelling| code.contains(spelling))
+}
+
+/// In these tasks, a `#!` line that ends in plain `pypy` means Python 2. One that ends in plain `python`
+/// may mean either version, so there the code decides.
+fn is_python2(code: &str) -> bool {
+    let first_line = code.lines().next().unwrap_or_default().trim_end();
+    if !first_line.starts_with("#!") {
+        return false;
+    }
+    if first_line.ends_with("python") {
+        return Regex::new(PYTHON2_ONLY).expect("the pattern is valid").is_match(code);
+    }
+    first_line.ends_with("pypy") || first_line.ends_with("pypy2")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn python_2_is_told_by_the_first_line_or_else_by_the_code() {
+        let table = [
+            ("#!/usr/bin/env pypy\r\n", true),
+            ("#!/usr/bin/env pypy3\n", false),
+            ("#!/usr/bin/env python\nif n:\n  print n, m", true),
+            ("#!/usr/bin/python\nfor i in xrange(3): pass", true),
+            ("#!/usr/bin/env python\n# print n\nprint (n)", false),
+        ];
+        for (code, expected) in table {
+            assert_eq!(is_python2(code), expected, "{code}");
+        }
+    }
 }
