@@ -291,3 +291,13 @@ fn its_own_checker_may_give_points() {
     folder.write_text("p/check.py", checker);
     folder.run("p").exits(0).says("score 22.5/30").says("score 20/30");
 }
+
+#[test]
+fn a_manifest_that_pcms_has_renamed_is_read_and_a_solution_that_is_not_run_is_named() {
+    require!(PYTHON);
+    let folder = package("", STANDARD_CHECKER);
+    edit_xml(&folder, "wrong-answer", "do-not-run");
+    folder.write("p/problem.xml.polygon", folder.read("p/problem.xml"));
+    folder.write("p/problem.xml", r#"<problem version="1.0" id="sum"/>"#);
+    folder.run("p").exits(0).has_verdicts("AC AC AC").says("solutions/wrong.py is not run");
+}

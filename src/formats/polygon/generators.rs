@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::numbered_test::Test;
 use super::sources::Sources;
-use super::testset::Test;
 use super::xml::{Element, all, first};
 use crate::model::{Content, GeneratorCall, InputRecipe, Source};
 use crate::{files, text};

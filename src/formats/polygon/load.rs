@@ -1,6 +1,6 @@
 //! Recognises a package, and reads the top level of its `problem.xml`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -22,13 +22,20 @@ use crate::{files, text};
 pub const FORMAT: Format = Format { detect, load, saved_for_sources: None };
 
 const MANIFEST: &str = "problem.xml";
+/// The judge PCMS gives Polygon's manifest this name, and writes a `problem.xml` of its own.
+const RENAMED_MANIFEST: &str = "problem.xml.polygon";
 
 fn detect(folder: &Path) -> Evidence {
-    Evidence::package_if(files::find(folder, MANIFEST).is_some())
+    Evidence::package_if(find_manifest(folder).is_some())
+}
+
+fn find_manifest(folder: &Path) -> Option<PathBuf> {
+    let renamed = folder.join(RENAMED_MANIFEST);
+    if renamed.is_file() { Some(renamed) } else { files::find(folder, MANIFEST) }
 }
 
 fn load(home: &Path, reader: &Reader) -> Result<Problem> {
-    let manifest = files::find(home, MANIFEST).unwrap_or_else(|| home.join(MANIFEST));
+    let manifest = find_manifest(home).unwrap_or_else(|| home.join(MANIFEST));
     let xml = reader.text(&manifest)?;
     read_problem(home, &xml, reader).with_context(|| text::path(&manifest))
 }

@@ -9,7 +9,7 @@
 //! | `sources.rs` | A program's `<source>`, and the resources that it is built with. |
 //! | `programs.rs` | The checker, the interactor, the validators and the graders. |
 //! | `solutions.rs` | The solutions, and what their tags say of them. |
-//! | `testset.rs`, `generators.rs` | The limits, the tests, and the commands that generate them. |
+//! | `testset.rs`, `numbered_test.rs`, `generators.rs` | The limits, the tests, and the commands that generate them. |
 //! | `groups.rs` | The points of tests, and the groups that they add up in. |
 //! | `self_tests.rs` | The tests of the validators and of the checker. |
 //! | `line_ends.rs` | The test files that were saved on Windows. |
@@ -19,6 +19,7 @@ mod generators;
 mod groups;
 mod line_ends;
 mod load;
+mod numbered_test;
 mod programs;
 mod self_tests;
 mod solutions;

@@ -2,7 +2,7 @@
 
 use super::sources::Sources;
 use super::testset::Testset;
-use super::xml::{Element, all};
+use super::xml::{Element, all, first};
 use crate::files;
 use crate::model::Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
 use crate::model::{Expectation, Omission, Pattern, Problem, Requirement, Solution, Verdict};
@@ -14,6 +14,9 @@ pub fn add_solutions(problem: &mut Problem, root: Element, sources: &Sources, te
         let tag = tag_on(element, testset);
         let is_main = element.attribute("tag") == Some("main");
         if tag == DO_NOT_RUN {
+            let path = first(element, "source").and_then(|source| source.attribute("path"));
+            let name = path.unwrap_or("a solution");
+            problem.warnings.push(format!("{name} is not run, since it has the tag {tag:?}"));
             continue;
         }
         let source = match sources.read(element) {

@@ -1,11 +1,12 @@
 //! A `<testset>`: its limits and its tests.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::generators::Generators;
+use super::numbered_test::Test;
 use super::programs::{checker_asks_for_group, files_beside_solutions};
 use super::sources::Sources;
 use super::xml::{Element, all, number_in, test_path};
@@ -25,25 +26,6 @@ pub struct Testset<'a> {
     pub name: &'a str,
     /// Each becomes the problem's case with the same index.
     pub tests: Vec<Test<'a>>,
-}
-
-pub struct Test<'a> {
-    /// The first test has the number 1.
-    pub number: usize,
-    /// Its `<test>`, which a test set need not have.
-    pub element: Option<Element<'a>>,
-    pub input: PathBuf,
-    answer: PathBuf,
-}
-
-impl<'a> Test<'a> {
-    pub fn attribute(&self, name: &str) -> Option<&'a str> {
-        self.element?.attribute(name)
-    }
-
-    fn name(&self) -> String {
-        files::file_name(&self.input)
-    }
 }
 
 impl<'a> Testset<'a> {
