@@ -210,6 +210,6 @@ fn a_score_is_shown_and_a_share_below_one_fails_without_groups_too() {
         folder.write_case(&format!("tests/{case}"), points, "");
     }
     let output = folder.run("--command ./cat --tests tests --checker ./check");
-    assert_eq!(output.column("score"), "0.6 1.0 7.5");
+    assert_eq!(output.column("score"), r#"{"share":0.6} {"share":1.0} {"points":7.5}"#);
     output.exits(1).has_verdicts("WA AC AC").says("score 0.6").says("score 8.5");
 }
