@@ -168,6 +168,10 @@ impl FinishedBuild<'_> {
             included.push(path.to_owned());
         }
         included.extend(self.layout.included.clone());
+        // Only the copies have the constants filled in.
+        if path.is_dir() && !source.constants.is_empty() {
+            included = vec![self.layout.source_folder(self.record.folder())];
+        }
 
         Program {
             executable,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
+use serde_saphyr::Options;
 
 use crate::cache::Cache;
 use crate::{files, text};
@@ -58,7 +59,8 @@ impl<'a> Reader<'a> {
         self.files_read.borrow().iter().any(|read| read == path)
     }
 
-    fn record(&self, path: &Path) {
+    /// Lists a file that the problem depends on, and that is read in some other way.
+    pub fn record(&self, path: &Path) {
         self.files_read.borrow_mut().push(path.to_owned());
     }
 
@@ -72,7 +74,20 @@ impl<'a> Reader<'a> {
 
 /// Parses `yaml`, which is the text of the file at `path`. An empty document gives the defaults.
 pub fn parse_yaml<T: DeserializeOwned + Default>(path: &Path, yaml: &str) -> Result<T> {
-    match serde_saphyr::from_str::<Option<T>>(yaml) {
+    parse_yaml_with(path, yaml, Options::default())
+}
+
+/// As [`parse_yaml`], but only `true` and `false` are truth values, so that `y` and `n` are words.
+pub fn parse_strict_yaml<T: DeserializeOwned + Default>(path: &Path, yaml: &str) -> Result<T> {
+    parse_yaml_with(path, yaml, serde_saphyr::options! { strict_booleans: true })
+}
+
+fn parse_yaml_with<T: DeserializeOwned + Default>(
+    path: &Path,
+    yaml: &str,
+    options: Options,
+) -> Result<T> {
+    match serde_saphyr::from_str_with_options::<Option<T>>(yaml, options) {
         Ok(document) => Ok(document.unwrap_or_default()),
         Err(error) => Err(anyhow!("{}: {error}", text::path(path))),
     }

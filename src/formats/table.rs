@@ -29,6 +29,7 @@ const FORMATS: &[Format] = &[
     cms::FORMAT,
     library_checker::FORMAT,
     luogu::FORMAT,
+    kattis::FLAT_FORMAT,
     plain::FORMAT,
 ];
 

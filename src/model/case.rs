@@ -86,6 +86,10 @@ pub struct CaseSettings {
     pub comparison: Option<Comparison>,
     /// Files with answers that a comparison accepts as well as the case's own.
     pub other_answers: Vec<PathBuf>,
+    /// Whether the answer is only for the checker to read, and need not be a right output itself.
+    pub answer_has_any_form: bool,
+    /// A file with an output that the checker has to accept.
+    pub right_output: Option<PathBuf>,
     pub validator_args: ValidatorArgs,
     /// A folder whose files are copied to where the solution runs.
     pub files: Option<PathBuf>,

@@ -11,6 +11,10 @@ impl Constants {
         self.0.insert(name, value);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `text` with each constant's `{{name}}` replaced by its value. Other braces are left alone.
     pub fn substitute(&self, text: &[u8]) -> Vec<u8> {
         let mut result = Vec::new();

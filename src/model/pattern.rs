@@ -54,6 +54,7 @@ impl Pattern {
         }
         let glob = GlobBuilder::new(trimmed)
             .literal_separator(stops_at_slash)
+            .empty_alternates(true)
             .build()
             .with_context(|| format!("{text:?} is not a valid pattern"))?;
         Ok(Self { text: text.to_owned(), glob: Some(glob.compile_matcher()), names: None })

@@ -98,6 +98,8 @@ pub struct Interface {
     pub output_file: Option<String>,
     /// Whether standard error counts toward the output limit.
     pub stderr_is_output: bool,
+    /// Whether the checker or the interactor finds the solution's files in the folder where it runs.
+    pub checker_sees_solution: bool,
     /// How a scorer, a tester or the solution itself prints a score.
     pub score_pattern: ScorePattern,
     /// Folders of files that are built into every solution. See [`Source::includes`].
@@ -166,6 +168,12 @@ impl Problem {
             }
         }
         trusted
+    }
+
+    /// The phrases that some solution expects the checker to say.
+    pub fn expected_messages(&self) -> impl Iterator<Item = &str> {
+        let requirements = self.solutions.iter().flat_map(|it| &it.expectation.requirements);
+        requirements.filter_map(|requirement| requirement.message.as_deref())
     }
 
     /// The names of all its cases, with those that are yet to be generated or cannot be read.

@@ -85,6 +85,9 @@ pub struct Group {
     /// The names of earlier groups that must be accepted, or else this one scores nothing.
     pub requires: Vec<String>,
     pub best_score: Option<f64>,
+    /// If this is set and the checker scores none of its cases, it is what they earn together if all
+    /// are accepted.
+    pub score_unless_checker_scores: Option<f64>,
     /// The scores that are possible at all.
     pub range: Option<ScoreRange>,
     /// A program that adds up the members, in place of the two aggregations.
@@ -157,6 +160,8 @@ pub enum ScoreRule {
     ShareOrPoints,
     /// Any score that it gives is taken as it is.
     Free,
+    /// As `Free`, but an output that it rejects must get no score other than 0.
+    OnlyIfAccepted,
     /// Any score that it gives is ignored.
     Ignored,
     /// It must not give a score.

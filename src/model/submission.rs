@@ -76,7 +76,7 @@ impl<'a> Submission<'a> {
             return true;
         }
         if verdict == Verdict::CompileError && !expectation.overall.is_empty() {
-            return true;
+            return !expectation.overall.contains(&verdict);
         }
         // A problem with scores may forgive an accepted solution some of its cases.
         verdict.is_failure() && expectation.is_full_success() && !self.problem.scoring.has_scores

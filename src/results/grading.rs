@@ -61,6 +61,11 @@ impl<'a> Grading<'a, '_, '_> {
                 score: aggregate_scores(group, &members),
             },
         };
+        if let Some(score) = group.score_unless_checker_scores
+            && !self.has_scored_case(group)
+        {
+            grade.score = if grade.verdict == Verdict::Accepted { score } else { 0.0 };
+        }
         if grade.verdict == Verdict::Accepted && self.lacks_needed_case(group) {
             grade.score = 0.0;
         }
@@ -125,6 +130,13 @@ impl<'a> Grading<'a, '_, '_> {
     /// The verdict of the first group that `group` requires and that was not accepted.
     fn failure_of_required_group(&self, group: &Group) -> Option<Verdict> {
         group.requires.iter().find_map(|name| self.failed_groups.get(name.as_str())).copied()
+    }
+
+    fn has_scored_case(&self, group: &Group) -> bool {
+        group
+            .cases()
+            .iter()
+            .any(|index| self.results.get(index).is_some_and(|it| it.score.is_some()))
     }
 
     /// Whether a group's score needs every one of its cases, and the solution was not run on some.

@@ -128,6 +128,7 @@ impl<'a> CaseJudge<'a> {
                 case,
                 score_pattern: &self.problem.interface.score_pattern,
                 pass: &pass,
+                shown_solution: None,
                 explain: true,
                 cancel,
             };
@@ -205,7 +206,8 @@ impl<'a> CaseJudge<'a> {
             judging.runs_twice(),
             judging.interacts_twice(),
         );
-        Digest::of(&(programs, kind, streams, scores, answer_optional, sandboxed))
+        let messages = Vec::from_iter(self.problem.expected_messages());
+        Digest::of(&(programs, kind, streams, scores, messages, answer_optional, sandboxed))
     }
 
     fn check_file(
@@ -234,6 +236,7 @@ impl<'a> CaseJudge<'a> {
             let mut judgement =
                 self.judge_all_passes(worker, CaseRun { cancel, ..run }, &mut pass)?;
             self.settle_score(run.case, &mut judgement);
+            judgement.restore_phrases(self.problem.expected_messages());
             if run.explain && !judgement.is_accepted() {
                 explain::add_input(&mut judgement.details, judgement.verdict, &pass.input)?;
             }
@@ -287,6 +290,7 @@ impl<'a> CaseJudge<'a> {
             case: run.case,
             score_pattern: &self.problem.interface.score_pattern,
             pass,
+            shown_solution: self.problem.interface.checker_sees_solution.then_some(run.program),
             explain: run.explain,
             cancel: run.cancel,
         };

@@ -1,8 +1,9 @@
 //! One run of a solution on a case, before it is started.
 
+use std::fs;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::whole_texts::CaseTexts;
 use crate::compile::Program;
@@ -45,6 +46,21 @@ impl CaseRun<'_> {
         };
         Ok(self.program.command(&self.case.settings.solution_args, limits))
     }
+}
+
+/// Leaves in the launcher's folder just the files of the `solution`, for a checker to find there.
+pub fn show_solution(launcher: &Launcher, solution: &Program) -> Result<()> {
+    launcher.clean()?;
+    for file in solution.source_files().filter(|file| file.is_file()) {
+        if !solution.included.iter().any(|folder| file.starts_with(folder)) {
+            let copy = launcher.folder().join(file.file_name().unwrap_or_default());
+            fs::copy(file, &copy).with_context(|| files::cannot_write(&copy))?;
+        }
+    }
+    for folder in &solution.included {
+        files::copy_tree(folder, launcher.folder())?;
+    }
+    Ok(())
 }
 
 /// Leaves in the launcher's folder just the files that `program` and `case` expect to find there.

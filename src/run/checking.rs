@@ -5,11 +5,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::capture::Capture;
+use super::case_run::show_solution;
 use super::explain;
 use super::judgement::Judgement;
 use super::problem_programs::{BuiltProgram, PassFiles};
 use super::test_file::TestFile;
 use crate::check::{self, CheckResult, Compared, Difference, EndedProgram};
+use crate::compile::Program;
 use crate::files;
 use crate::model::{Case, Comparison, ScorePattern, Verdict};
 use crate::process::{Cancel, Launcher};
@@ -22,6 +24,8 @@ pub struct Checking<'a> {
     pub case: &'a Case,
     pub score_pattern: &'a ScorePattern,
     pub pass: &'a PassFiles,
+    /// The solution, if a checker is to find its files where it runs.
+    pub shown_solution: Option<&'a Program>,
     /// Whether a rejection should come with details.
     pub explain: bool,
     pub cancel: &'a Cancel<'a>,
@@ -65,7 +69,11 @@ impl Checking<'_> {
         let command = checker.command(self.case, self.pass, output);
         let stdin = if rules.takes_output_on_stdin() { Some(files::open(output)?) } else { None };
         let mut stdout = Vec::new();
-        let finished = launcher.run(&command, stdin.as_ref(), &mut stdout, self.cancel)?;
+        match self.shown_solution {
+            Some(solution) => show_solution(launcher, solution)?,
+            None => launcher.clean()?,
+        }
+        let finished = launcher.run_in_place(&command, stdin.as_ref(), &mut stdout, self.cancel)?;
         let ended = EndedProgram {
             role: checker.protocol.role("checker"),
             finished: &finished,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::case_run::CaseRun;
+use super::case_run::{CaseRun, show_solution};
 use super::judgement::Judgement;
 use super::problem_programs::{BuiltProgram, PassFiles};
 use super::session::Verbosity;
@@ -37,7 +37,11 @@ impl Interaction<'_> {
         // The interactor may be blocked in a write for as long as the solution does not read.
         interactor.limits.wall += solution.limits.wall;
         interactor.limits.output_bytes = u64::MAX;
-        interactor_launcher.clean()?;
+        if self.interface.checker_sees_solution {
+            show_solution(interactor_launcher, self.run.program)?;
+        } else {
+            interactor_launcher.clean()?;
+        }
 
         let rules = self.interactor.rules();
         let mut conversation = process::converse(

@@ -12,6 +12,7 @@ use crate::check::CheckResult;
 use crate::model::{Interface, Score, ScorePattern, ScoreRule, Verdict};
 use crate::process::{End, Finished, Spool, Stop, Usage};
 use crate::results::{Details, Measurement, Part};
+use crate::text;
 use crate::units::{KIB, show_size, show_time, to_ms};
 
 /// What came of a [`CaseRun`]. It means nothing if that run was cancelled.
@@ -29,6 +30,8 @@ pub struct Judgement {
     pub(super) output_file: Option<PathBuf>,
     /// The score that the solution has printed for itself on standard error.
     pub(super) own_score: Option<f64>,
+    /// All that the checker or the interactor said, if the message is only the start of that.
+    pub(super) whole_message: String,
     /// How many lines of a wrong output are not blank. They are counted only for `review.rs`.
     pub(super) lines_printed: usize,
     /// All that programs said besides the output, until `review.rs` has taken what it needs of it.
@@ -48,6 +51,7 @@ impl Judgement {
             is_borderline: false,
             output_file: None,
             own_score: None,
+            whole_message: String::new(),
             lines_printed: 0,
             spools: Vec::new(),
         }
@@ -85,10 +89,24 @@ impl Judgement {
 
     /// Holds on to the `whole` message of a checker or an interactor, if its own is the start of that.
     pub(super) fn keep_whole_message(&mut self, whole: &[u8]) {
-        if self.verdict == Verdict::WrongAnswer && self.message.contains('…') {
+        if !self.message.contains('…') {
+            return;
+        }
+        self.whole_message = String::from_utf8_lossy(whole).into_owned();
+        if self.verdict == Verdict::WrongAnswer {
             let mut spool = Spool::default();
             spool.push(whole);
             self.keep_spool(Part::Message, spool);
+        }
+    }
+
+    /// Adds to a shortened message those of `phrases` that were in the part which was left out.
+    pub(super) fn restore_phrases<'p>(&mut self, phrases: impl Iterator<Item = &'p str>) {
+        let whole = mem::take(&mut self.whole_message);
+        for phrase in phrases {
+            if whole.contains(phrase) && !self.message.contains(phrase) {
+                self.message += &format!("\n… {}", text::visible_lines(phrase));
+            }
         }
     }
 

@@ -17,6 +17,8 @@ struct Probe<'a> {
     expected: Verdict,
     /// What to tell the setter if one of them does not.
     fault: &'static str,
+    /// Whether the problem's format allows that, so that it is only a doubt.
+    is_allowed: bool,
     outputs: Vec<Output<'a>>,
 }
 
@@ -44,41 +46,56 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
                 misjudged.add(&output.case.name, &judgement.message);
             }
         }
-        findings.add_for_cases(probe.fault, misjudged);
+        if probe.is_allowed {
+            findings.doubts.extend(misjudged.describe(probe.fault));
+        } else {
+            findings.add_for_cases(probe.fault, misjudged);
+        }
     }
     Ok(())
 }
 
-fn list_probes(problem: &Problem) -> [Probe<'_>; 4] {
+fn list_probes(problem: &Problem) -> [Probe<'_>; 5] {
     [
         Probe {
             expected: Verdict::Accepted,
             fault: "correct the checker or the answers, since it rejects the answer file",
-            outputs: answers(problem),
+            is_allowed: false,
+            outputs: answers(problem, false),
+        },
+        Probe {
+            expected: Verdict::Accepted,
+            fault: "the checker rejects the answer file as an output, which may be meant",
+            is_allowed: true,
+            outputs: answers(problem, true),
         },
         Probe {
             expected: Verdict::WrongAnswer,
             fault: "tighten the checker, which does not reject empty output",
+            is_allowed: false,
             outputs: empty_outputs(problem),
         },
         Probe {
             expected: Verdict::Accepted,
             fault: "correct the checker, which rejects valid output",
-            outputs: outputs_of_self_tests(problem, true),
+            is_allowed: false,
+            outputs: right_outputs(problem),
         },
         Probe {
             expected: Verdict::WrongAnswer,
             fault: "tighten the checker, which does not reject invalid output",
+            is_allowed: false,
             outputs: outputs_of_self_tests(problem, false),
         },
     ]
 }
 
-/// Every answer that is not blank. A blank one may be only a placeholder.
-fn answers(problem: &Problem) -> Vec<Output<'_>> {
+/// The answers that may `have_any_form`, or the others. A blank one may be only a placeholder.
+fn answers(problem: &Problem, have_any_form: bool) -> Vec<Output<'_>> {
     let mut outputs = Vec::new();
     for case in problem.ready_cases() {
         if let Some(file) = &case.answer
+            && case.settings.answer_has_any_form == have_any_form
             && !is_blank(file)
         {
             outputs.push(Output { case, file });
@@ -94,6 +111,14 @@ fn empty_outputs(problem: &Problem) -> Vec<Output<'_>> {
         None => problem.answer_optional,
     });
     cases.map(|case| Output { case, file: Path::new(os::NULL_DEVICE) }).collect()
+}
+
+fn right_outputs(problem: &Problem) -> Vec<Output<'_>> {
+    let mut outputs = outputs_of_self_tests(problem, true);
+    for case in problem.ready_cases() {
+        outputs.extend(case.settings.right_output.as_deref().map(|file| Output { case, file }));
+    }
+    outputs
 }
 
 fn outputs_of_self_tests(problem: &Problem, are_valid: bool) -> Vec<Output<'_>> {

@@ -24,18 +24,23 @@ impl FaultyCases {
         }
         self.names.push(name.to_owned());
     }
+
+    /// `finding` with the names of the cases, if there are any.
+    pub fn describe(self, finding: &str) -> Option<String> {
+        if self.names.is_empty() {
+            return None;
+        }
+        let mut description = format!("{finding}: {}", text::some_of(&self.names));
+        if let Some(line) = self.first_message.lines().next() {
+            description += &format!(" ({line})");
+        }
+        Some(description)
+    }
 }
 
 impl Findings {
     /// Adds a single fault for all of `cases`, if there are any.
     pub(super) fn add_for_cases(&mut self, fault: &str, cases: FaultyCases) {
-        if cases.names.is_empty() {
-            return;
-        }
-        let mut fault = format!("{fault}: {}", text::some_of(&cases.names));
-        if let Some(line) = cases.first_message.lines().next() {
-            fault += &format!(" ({line})");
-        }
-        self.faults.push(fault);
+        self.faults.extend(cases.describe(fault));
     }
 }

@@ -4,6 +4,7 @@ use crate::model::{Score, ScoreRule, Verdict};
 
 /// A checker may exceed a case's worth by this much, through rounding.
 const ROUNDING: f64 = 1e-9;
+const SCORE_ON_REJECTION: &str = "gave a score to an output that it rejected";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckResult {
@@ -27,6 +28,7 @@ impl CheckResult {
         match rule {
             ScoreRule::ShareOrPoints => self.with_small_score_as_share(),
             ScoreRule::Free => self,
+            ScoreRule::OnlyIfAccepted => self.without_score_on_rejection(),
             ScoreRule::Ignored => Self { score: None, ..self },
             ScoreRule::Share => self.with_score_as_share(),
             ScoreRule::OutOf(full_points) => self.with_points_out_of(full_points),
@@ -39,6 +41,13 @@ impl CheckResult {
                 }
             }
         }
+    }
+
+    fn without_score_on_rejection(self) -> Self {
+        if self.verdict != Verdict::Accepted && self.score.is_some_and(|it| it.number() != 0.0) {
+            return Self::fault(format!("the checker {SCORE_ON_REJECTION}"));
+        }
+        self
     }
 
     /// Takes a score from 0 to 1 for a share. Less than all of the case's worth is a wrong answer.
@@ -94,7 +103,7 @@ impl CheckResult {
         }
         let score = self.score?;
         if !is_accepted {
-            return Some("gave a score to an output that it rejected".to_owned());
+            return Some(SCORE_ON_REJECTION.to_owned());
         }
         match (rule, score) {
             (ScoreRule::Forbidden, _) => Some("gave a score in a pass-fail group".to_owned()),
@@ -127,6 +136,7 @@ mod tests {
             (either, Accepted, Some(Points(1.0)), Accepted, Some(Share(1.0))),
             (either, Accepted, Some(Points(7.5)), Accepted, Some(Points(7.5))),
             (ScoreRule::Free, WrongAnswer, Some(Points(-3.0)), WrongAnswer, Some(Points(-3.0))),
+            (ScoreRule::OnlyIfAccepted, WrongAnswer, Some(Points(3.0)), JudgeError, None),
             (ScoreRule::Ignored, Accepted, Some(Points(3.0)), Accepted, None),
             (ScoreRule::Share, Accepted, Some(Points(1.0)), Accepted, None),
             (ScoreRule::Share, Accepted, Some(Points(0.5)), WrongAnswer, Some(Share(0.5))),

@@ -124,10 +124,11 @@ impl DataLoader<'_> {
         Ok(())
     }
 
-    /// The file that would hold a folder's settings. Drafts of 2025-09 still used the legacy name.
+    /// The file that would hold a folder's settings. Drafts of 2025-09 still used the legacy name,
+    /// and DOMjudge takes either.
     fn settings_file(&self, folder: &Path) -> PathBuf {
         let current = folder.join("test_group.yaml");
-        if !self.package.is_legacy() && current.is_file() {
+        if (!self.package.is_legacy() || self.package.has_domjudge_scoring) && current.is_file() {
             return current;
         }
         folder.join("testdata.yaml")
@@ -146,7 +147,8 @@ impl DataLoader<'_> {
         let settings_file = self.settings_file(path);
         let settings = self.member_settings(outer, &settings_file)?;
         let case_settings = self.case_settings(&settings).context(shown_path.clone())?;
-        let entries = self.compressed.by_plain_names(entries(path));
+        let entries = self.package.without_ignored(entries(path), &mut self.problem.warnings);
+        let entries = self.compressed.by_plain_names(entries);
         let folder = Folder { entries, settings, case_settings: Arc::new(case_settings) };
 
         let mut members = Vec::new();
@@ -170,9 +172,13 @@ impl DataLoader<'_> {
 
     fn note_unused_files(&mut self, path: &Path, name: &str, folder: &Folder) {
         for file in self.compressed.by_plain_names(files::list(path)) {
+            // There has been a warning of these, unless their names start with a dash.
+            if self.package.ignores(&file) && !files::file_name(&file).starts_with('-') {
+                continue;
+            }
             let Some(kind) = folder.kind_of_stray(&file) else { continue };
             let is_answer = file.extension().is_some_and(|extension| extension == "ans");
-            if is_answer && name.starts_with(SECRET) {
+            if is_answer && name.starts_with(SECRET) && !self.package.ignores(&file) {
                 self.gaps.without_input.push(format!("{name}/{}", files::stem(&file)));
             } else {
                 let name = format!("data/{name}/{}", files::file_name(&file));
@@ -210,15 +216,38 @@ impl DataLoader<'_> {
         if let Some(attached) = folder.sibling(input, "files") {
             case.settings_mut().files = Some(attached);
         }
+        self.note_outputs_to_verify(&mut case, input, folder);
         let index = self.problem.cases.len();
         ensure!(index < MAX_CASES, "the package has more than {MAX_CASES} cases");
         self.problem.cases.push(case);
         Ok(Some(Member::case(index, 0.0)))
     }
 
+    /// A case's `.out` has to be a right output. Its answer has to be one only if contestants see it.
+    fn note_outputs_to_verify(&self, case: &mut Case, input: &Path, folder: &Folder) {
+        let is_sample = case.name.starts_with(SAMPLE);
+        if !is_sample && !case.name.starts_with(SECRET) {
+            return;
+        }
+        let mut is_answer_shown = is_sample;
+        if !self.package.is_legacy() {
+            let shown_instead = ["out", "ans.statement", "interaction"];
+            is_answer_shown &= shown_instead.iter().all(|it| folder.sibling(input, it).is_none());
+            if let Some(output) = folder.sibling(input, "out") {
+                case.settings_mut().right_output = Some(output);
+            }
+        }
+        if !is_answer_shown {
+            case.settings_mut().answer_has_any_form = true;
+        }
+    }
+
     fn case_settings(&self, settings: &Settings) -> Result<CaseSettings> {
-        let mut checker_args = self.package.checker_args.clone();
-        checker_args.extend(settings.output_validator_args()?);
+        let mut checker_args = settings.output_validator_args()?;
+        // In DOMjudge, a group's arguments replace those of the manifest.
+        if checker_args.is_empty() || !self.package.has_domjudge_scoring {
+            checker_args.splice(..0, self.package.checker_args.iter().cloned());
+        }
         if self.problem.judging.checker().is_builtin() {
             check_default_validator_args(&checker_args, self.package.version)?;
         }

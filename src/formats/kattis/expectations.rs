@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::package::scalar_text;
 use crate::formats::fields::{OneOrMany, score_range};
 use crate::model::Verdict::{
     Accepted, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer,
@@ -134,7 +135,8 @@ impl Rule {
             requirement.score = score_range(Some(OneOrMany::deserialize(score)?))?;
         }
         requirement.message.clone_from(&self.message);
-        requirement.untimed = self.use_for_time_limit == Value::Bool(false);
+        requirement.untimed =
+            ["false", "no", "off"].contains(&scalar_text(&self.use_for_time_limit).as_str());
         Ok(requirement)
     }
 

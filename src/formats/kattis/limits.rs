@@ -1,27 +1,35 @@
 //! A package's limits. Where it gives none, those of the specification apply.
 
-use std::time::Duration;
+use anyhow::{Result, ensure};
 
-use anyhow::{Context, Result, ensure};
-
-use super::manifest::LimitEntries;
+use super::domjudge;
+use super::manifest::{LimitEntries, ProblemKind};
 use super::package::{Package, Version};
 use crate::model::{LimitOverrides, Limits, Problem, SuggestedLimit, Timing};
 use crate::units::{mebibytes, seconds};
 
 const DEFAULT_MEMORY_MIB: f64 = 2048.0;
 const DEFAULT_OUTPUT_MIB: f64 = 8.0;
+/// The usual output limit is for a file, and not for what an interactor is sent. This only stops a flood.
+const INTERACTIVE_OUTPUT_MIB: f64 = 256.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
 const DEFAULT_RESOLUTION_SECONDS: f64 = 1.0;
 
-pub fn set_limits(problem: &mut Problem, package: &Package, entries: &LimitEntries) -> Result<()> {
+pub fn set_limits(
+    problem: &mut Problem,
+    package: &Package,
+    kind: ProblemKind,
+    entries: &LimitEntries,
+) -> Result<()> {
+    let default_output =
+        if kind.is_interactive { INTERACTIVE_OUTPUT_MIB } else { DEFAULT_OUTPUT_MIB };
     let stated_time = entries.time_limit.map(seconds).transpose()?;
-    let domjudge_time = domjudge_time_limit(package)?;
+    let domjudge_time = domjudge::time_limit(package.home, package.reader)?;
     let limits = &mut problem.limits;
     limits.solution = Limits {
         time: stated_time.or(domjudge_time).unwrap_or(limits.solution.time),
         memory_bytes: mebibytes(entries.memory.unwrap_or(DEFAULT_MEMORY_MIB))?,
-        output_bytes: mebibytes(entries.output.unwrap_or(DEFAULT_OUTPUT_MIB))?,
+        output_bytes: mebibytes(entries.output.unwrap_or(default_output))?,
     };
     limits.timing = read_timing(package.version, entries)?;
     limits.timing.suggested = domjudge_time.map(|time| SuggestedLimit { time, system: "DOMjudge" });
@@ -57,24 +65,4 @@ fn read_timing(version: Version, entries: &LimitEntries) -> Result<Timing> {
         ensure!((1.0..=1000.0).contains(&factor), "time multipliers must be from 1 to 1000");
     }
     Ok(timing)
-}
-
-/// The time limit that DOMjudge keeps outside the manifest, in either of two files.
-fn domjudge_time_limit(package: &Package) -> Result<Option<Duration>> {
-    let ini = package.reader.optional_text(&package.home.join("domjudge-problem.ini"))?;
-    let own_file = package.reader.optional_text(&package.home.join(".timelimit"))?;
-    let Some(written) = own_file.as_deref().or(ini.as_deref().and_then(time_limit_in_ini)) else {
-        return Ok(None);
-    };
-    let written = written.trim();
-    let number = written
-        .trim_matches(['"', '\''])
-        .parse()
-        .with_context(|| format!("the time limit {written:?} beside it is not a number"))?;
-    seconds(number).map(Some)
-}
-
-fn time_limit_in_ini(ini: &str) -> Option<&str> {
-    let mut settings = ini.lines().filter_map(|line| line.trim().strip_prefix("timelimit"));
-    settings.find_map(|rest| Some(rest.split_once('=')?.1))
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::constants::{quote_numbers, read_constants};
 use super::data::add_cases;
+use super::domjudge;
 use super::gaps::check_secret_cases;
 use super::generators::PlannedData;
 use super::limits::set_limits;
@@ -15,7 +16,7 @@ use super::programs::add_programs;
 use super::submissions::add_submissions;
 use crate::formats::format::{Evidence, Format};
 use crate::formats::plain;
-use crate::formats::reader::{Reader, parse_yaml};
+use crate::formats::reader::{Reader, parse_strict_yaml};
 use crate::model::{Objective, Problem};
 use crate::{files, text};
 
@@ -33,7 +34,9 @@ const LEGACY_GRADING_KEYS: [&str; 4] = ["on_reject:", "grader_flags:", "accept_s
 fn detect(folder: &Path) -> Evidence {
     if files::find(folder, MANIFEST).is_none() {
         let has_cases = folder.join("data/secret").is_dir();
-        return Evidence::package_if(has_cases && folder.join("submissions").is_dir());
+        let has_more =
+            folder.join("submissions").is_dir() || folder.join(domjudge::INI_FILE).is_file();
+        return Evidence::package_if(has_cases && has_more);
     }
     Evidence::package_if(TOP_FOLDERS.iter().any(|name| folder.join(name).is_dir()))
 }
@@ -41,7 +44,7 @@ fn detect(folder: &Path) -> Evidence {
 fn load(home: &Path, reader: &Reader) -> Result<Problem> {
     let manifest_path = files::find(home, MANIFEST);
     let manifest = match &manifest_path {
-        Some(path) => parse_yaml(path, &quote_numbers(&reader.text(path)?))?,
+        Some(path) => parse_strict_yaml(path, &quote_numbers(&reader.text(path)?))?,
         None => Manifest::default(),
     };
     let mut problem = plain::empty_problem(home);
@@ -51,10 +54,14 @@ fn load(home: &Path, reader: &Reader) -> Result<Problem> {
     if !package.is_legacy() && has_legacy_grading(&data.folder, reader) {
         package.version = Version::Legacy;
     }
+    package.has_domjudge_scoring =
+        problem.scoring.has_scores && package.is_legacy() && domjudge::has_its_scoring(&package);
     add_cases(&mut problem, &package, &data.folder)?;
     data.attach_to(&mut problem);
     check_secret_cases(&mut problem, home);
     add_submissions(&mut problem, &package)?;
+    domjudge::apply_submission_details(&mut problem, &package)?;
+    domjudge::note_special_scripts(&mut problem, home, reader)?;
     Ok(problem)
 }
 
@@ -76,6 +83,7 @@ fn configure<'a>(
         problem.scoring.objective = Some(Objective::Min);
     }
     problem.interface.stderr_is_output = version != Version::Legacy;
+    problem.interface.checker_sees_solution = version != Version::Legacy;
 
     let limits = manifest.limits.unwrap_or_default();
     let validator_flags = manifest.validator_flags.as_deref().unwrap_or_default();
@@ -85,11 +93,13 @@ fn configure<'a>(
         version,
         answers_are_outputs: !kind.is_interactive && !kind.is_multi_pass,
         least_score_is_best: manifest.least_score_is_best(),
+        has_domjudge_scoring: false,
+        settings_of_all_groups: manifest.settings_of_all_groups(),
         max_code_bytes: (limits.code.unwrap_or(DEFAULT_CODE_KIB) * 1024.0) as u64,
         constants: read_constants(manifest.constants.iter().flatten()),
         checker_args: validator_flags.split_whitespace().map(str::to_owned).collect(),
     };
-    set_limits(problem, &package, &limits)?;
+    set_limits(problem, &package, kind, &limits)?;
     add_programs(problem, &package, kind, &limits)?;
     Ok(package)
 }

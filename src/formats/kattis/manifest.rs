@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::package::Version;
 use crate::formats::fields::OneOrMany;
@@ -122,6 +122,23 @@ impl Manifest {
 
     pub fn least_score_is_best(&self) -> bool {
         self.scoring.get("objective").and_then(Value::as_str) == Some("min")
+    }
+
+    /// The settings of groups under `grading`, where the oldest packages have them.
+    pub fn settings_of_all_groups(&self) -> Map<String, Value> {
+        let mut settings = Map::new();
+        for key in ["accept_score", "reject_score", "range"] {
+            if let Some(value) = self.scoring.get(key).filter(|value| !value.is_null()) {
+                settings.insert(key.to_owned(), value.clone());
+            }
+        }
+        let on_reject = match self.scoring.get("on_reject").and_then(Value::as_str) {
+            Some("first_error") => "break",
+            Some("grade") => "continue",
+            _ => return settings,
+        };
+        settings.insert("on_reject".to_owned(), on_reject.into());
+        settings
     }
 
     pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::files;
 use crate::formats::programs::source_at;
-use crate::formats::reader::{Reader, parse_yaml};
+use crate::formats::reader::{Reader, parse_strict_yaml};
 use crate::model::{Constants, ProblemProgram, Protocol, Source};
+use crate::{files, text};
 
 /// In a folder of programs, files with these extensions are not programs.
 const NOT_PROGRAMS: [&str; 5] = ["md", "txt", "yaml", "h", "hpp"];
@@ -28,6 +28,9 @@ pub struct Package<'a> {
     /// Whether an answer is what a right solution prints.
     pub answers_are_outputs: bool,
     pub least_score_is_best: bool,
+    pub has_domjudge_scoring: bool,
+    /// The settings of groups that an old manifest gives. They replace those of every group.
+    pub settings_of_all_groups: Map<String, Value>,
     pub max_code_bytes: u64,
     pub constants: Constants,
     /// What the checker's arguments start with for every case.
@@ -39,10 +42,39 @@ impl Package<'_> {
         self.version == Version::Legacy
     }
 
+    /// Whether the format has `entry` treated as if it were not there. Legacy packages are often older
+    /// than that rule, and problemtools uses their files whatever their names.
+    pub fn ignores(&self, entry: &Path) -> bool {
+        let name = files::file_name(entry);
+        let is_allowed = name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-".contains(&it));
+        name.starts_with('-') || !(is_allowed || self.is_legacy())
+    }
+
+    /// Those of `entries` that are not ignored. There is a warning of the others.
+    pub fn without_ignored(
+        &self,
+        entries: Vec<PathBuf>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<PathBuf> {
+        let (ignored, used): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|it| self.ignores(it));
+        if !ignored.is_empty() {
+            let names: Vec<String> = ignored.iter().map(|entry| text::path(entry)).collect();
+            warnings.push(format!(
+                "the format ignores {}; use only letters, digits, `_`, `.` and `-` in a name",
+                text::some_of(&names)
+            ));
+        }
+        used
+    }
+
     /// Reads a YAML file with the constants filled in. A missing file gives the defaults.
     pub fn read_yaml<T: DeserializeOwned + Default>(&self, path: &Path) -> Result<T> {
         let Some(yaml) = self.reader.optional_text(path)? else { return Ok(T::default()) };
-        parse_yaml(path, &String::from_utf8_lossy(&self.constants.substitute(yaml.as_bytes())))
+        parse_strict_yaml(
+            path,
+            &String::from_utf8_lossy(&self.constants.substitute(yaml.as_bytes())),
+        )
     }
 
     /// One of the package's programs, which is a file or a folder.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::includes::included_folders;
 use super::manifest::{LimitEntries, ProblemKind};
 use super::package::{Package, entries, programs_in};
 use crate::files;
@@ -39,9 +40,7 @@ pub fn add_programs(
         !package.home.join("static_validator").exists(),
         "static validators are not supported, and one could change any verdict"
     );
-    for folder in entries(&package.home.join("include")) {
-        problem.interface.includes.insert(files::file_name(&folder), folder);
-    }
+    problem.interface.includes = included_folders(package)?;
     Ok(())
 }
 
@@ -69,7 +68,10 @@ fn used_output_validators(
 fn find_output_validators(home: &Path) -> Vec<PathBuf> {
     let folder = home.join("output_validator");
     if !folder.is_dir() {
-        return programs_in(&home.join("output_validators"));
+        let folder = home.join("output_validators");
+        // DOMjudge lets the files of a program lie loose in this folder.
+        let has_scripts = ["build", "run"].iter().any(|name| folder.join(name).is_file());
+        return if has_scripts { vec![folder] } else { programs_in(&folder) };
     }
     // This folder is itself the program, though drafts of the format put the program inside it.
     match entries(&folder).as_slice() {
@@ -106,7 +108,7 @@ fn validators_in(
 ) -> Result<Vec<ProblemProgram>> {
     let mut validators = Vec::new();
     for folder in folders {
-        for path in programs_in(&package.home.join(folder)) {
+        for path in package.without_ignored(programs_in(&package.home.join(folder)), warnings) {
             if ["ctd", "viva"].contains(&files::extension(&path).as_str()) {
                 let name = files::file_name(&path);
                 let warning =

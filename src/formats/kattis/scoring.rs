@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::domjudge;
 use super::package::{Package, programs_in};
 use super::settings::Settings;
 use crate::model::{
@@ -40,7 +41,9 @@ pub fn make_group(
 ) -> Result<Group> {
     let mut group = Group { name: name.to_owned(), members, ..Group::default() };
     let has_scores = problem.scoring.has_scores;
-    let scoring = if package.is_legacy() {
+    let scoring = if package.has_domjudge_scoring {
+        CaseScoring::worthless(domjudge::configure_group(&mut group, settings, problem)?)
+    } else if package.is_legacy() {
         configure_legacy(&mut group, package, settings)?
     } else if has_scores {
         configure_current(&mut group, settings)?
@@ -71,8 +74,7 @@ fn configure_legacy(
         Some("continue") => false,
         Some(other) => bail!("on_reject is `break` or `continue`, not {other:?}"),
     };
-    if let Some(range) = settings.text("range") {
-        let range = parse_range(&range)?;
+    if let Some(range) = settings.range()? {
         let best = if package.least_score_is_best { range.least } else { range.greatest };
         group.range = Some(range);
         if best.is_finite() {
@@ -88,16 +90,8 @@ fn configure_legacy(
     Ok(CaseScoring {
         if_accepted: settings.number("accept_score")?.unwrap_or(1.0),
         if_rejected: settings.number("reject_score")?.unwrap_or(0.0),
-        rule: ScoreRule::Free,
+        rule: ScoreRule::OnlyIfAccepted,
     })
-}
-
-fn parse_range(text: &str) -> Result<ScoreRange> {
-    let bounds: Result<Vec<f64>, _> = text.split_whitespace().map(str::parse).collect();
-    match bounds.as_deref() {
-        Ok(&[least, greatest]) => Ok(ScoreRange { least, greatest }),
-        _ => bail!("range is two numbers, not {text:?}"),
-    }
 }
 
 fn custom_grader(package: &Package) -> Result<Source> {

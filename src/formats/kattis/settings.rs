@@ -7,8 +7,10 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
 use super::package::{Package, scalar_text};
-use crate::model::ValidatorArgs;
+use crate::model::{ScoreRange, ValidatorArgs};
 use crate::text;
+
+const LEGACY_VALIDATOR_KEY: &str = "input_validator_flags";
 
 /// The keys that a 2025-09 group passes on to what is in it. A legacy group passes on all its keys.
 const INHERITED_KEYS: [&str; 5] = [
@@ -50,7 +52,10 @@ impl Settings {
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let mut settings = self.0.clone();
-        if !package.is_legacy() {
+        if package.has_domjudge_scoring {
+            // DOMjudge runs no input validators, so the format's own rule holds for those.
+            settings.retain(|key, _| key == LEGACY_VALIDATOR_KEY);
+        } else if !package.is_legacy() {
             settings.retain(|key, _| INHERITED_KEYS.contains(&key.as_str()));
         }
         let own: Map<String, Value> = package.read_yaml(file)?;
@@ -61,7 +66,15 @@ impl Settings {
             }
             settings.insert(key, value);
         }
+        if package.is_legacy() && !package.has_domjudge_scoring {
+            settings.extend(package.settings_of_all_groups.clone());
+        }
         Ok(Self(settings))
+    }
+
+    /// Whether it sets nothing, apart from the arguments of input validators.
+    pub fn is_empty(&self) -> bool {
+        self.0.keys().all(|key| key == LEGACY_VALIDATOR_KEY)
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
@@ -73,6 +86,15 @@ impl Settings {
         let number =
             text.parse().with_context(|| format!("{key} must be a number, not {text:?}"))?;
         Ok(Some(number))
+    }
+
+    pub fn range(&self) -> Result<Option<ScoreRange>> {
+        let Some(text) = self.text("range") else { return Ok(None) };
+        let bounds: Result<Vec<f64>, _> = text.split_whitespace().map(str::parse).collect();
+        match bounds.as_deref() {
+            Ok(&[least, greatest]) => Ok(Some(ScoreRange { least, greatest })),
+            _ => bail!("range is two numbers, not {text:?}"),
+        }
     }
 
     /// A setting that is a list of words. There are none if it is not set.

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::domjudge::{Tags, verdicts_called};
 use super::expectations::{
     PARTIALLY_ACCEPTED, Rule, legacy_expectation, parse_glob, standard_requirement,
 };
@@ -36,7 +37,7 @@ pub fn add_submissions(problem: &mut Problem, package: &Package) -> Result<()> {
         let warning = "submissions.yaml is not used, because the package has the legacy format";
         problem.warnings.push(warning.to_owned());
     }
-    for entry in programs_in(&folder) {
+    for entry in package.without_ignored(programs_in(&folder), &mut problem.warnings) {
         if entry.is_dir() {
             add_category(problem, package, &entry, &rules)
                 .with_context(|| text::path(&rules_file))?;
@@ -62,8 +63,9 @@ fn add_category(
     let mut lacks_expectation = false;
     let paths =
         if problem.judging.is_output_only() { entries(folder) } else { programs_in(folder) };
-    for path in paths {
-        let solution = read_submission(&path, &category, package, rules)?;
+    for path in package.without_ignored(paths, &mut problem.warnings) {
+        let mut solution = read_submission(&path, &category, package, rules)?;
+        add_domjudge_expectation(&mut solution, &path, &category, package, problem);
         if size_of_program(&path) > package.max_code_bytes {
             problem.warnings.push(format!(
                 "{} is over the code limit of {}, which is not enforced",
@@ -80,6 +82,25 @@ fn add_category(
         ));
     }
     Ok(())
+}
+
+/// Adds what DOMjudge would expect of a submission: by its tags, or by the name of its `category`.
+fn add_domjudge_expectation(
+    solution: &mut Solution,
+    path: &Path,
+    category: &str,
+    package: &Package,
+    problem: &mut Problem,
+) {
+    let Solution { name, expectation, .. } = solution;
+    let usual = verdicts_called(category).unwrap_or_default();
+    if expectation.is_empty() {
+        expectation.overall = usual.to_vec();
+    }
+    match Tags::of_submission(path, package.reader) {
+        Ok(tags) => tags.apply(expectation, name, usual, problem),
+        Err(fault) => problem.warnings.push(format!("the tags of {name} are ignored: {fault}")),
+    }
 }
 
 /// The size of a file, or of all the files in a folder.
