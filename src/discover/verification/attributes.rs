@@ -166,7 +166,7 @@ fn without_comments(source: &str) -> String {
             code.push(' ');
         } else {
             // A string ends with its line at the latest, so that a quote in a character does no harm.
-            let closing = if rest.starts_with('"') { rest[1..].find(['"', '\n']) } else { None };
+            let closing = rest.strip_prefix('"').and_then(|string| string.find(['"', '\n']));
             let length = closing.map_or(1, |offset| offset + 2);
             code += &rest[..length];
             rest = &rest[length..];
