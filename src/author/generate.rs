@@ -114,7 +114,8 @@ impl CaseGenerator<'_> {
             case.generation.as_deref().context("it has no recipe")?;
         let made = self.maker.make_input(recipe, launcher)?;
         let made_case = Case { input: made.input, ..case.clone() };
-        if !self.is_meant_to_be_invalid(case) {
+        // An input with its stated hash is the one that the problem's authors have validated.
+        if recipe.input_hash.is_none() && !self.is_meant_to_be_invalid(case) {
             self.maker.validate(&made_case, launcher)?;
         }
         let answer = match (made.answer, &recipe.answer) {

@@ -15,7 +15,8 @@ pub struct Recipe {
     /// The SHA-256 hashes that the files must have, in hexadecimal, where the problem states them.
     pub input_hash: Option<String>,
     pub answer_hash: Option<String>,
-    /// Whether a run has the validators check a new input. `judge gen` and `judge verify` always do.
+    /// Whether a run has the validators check a new input. `judge verify` always does, and so does
+    /// `judge gen` unless the input has a stated hash.
     pub is_validated_at_once: bool,
     /// Whether the format lets another case have the same input.
     pub may_repeat: bool,
