@@ -190,13 +190,14 @@ fn a_pass_is_not_remembered_if_the_script_was_saved_during_the_run() {
 fn a_module_on_the_search_path_is_not_left_out_of_a_submission() {
     require!(PYTHON, "node");
     let folder = TestFolder::answering_one(&[("lib/mine.py", ""), ("lib/mine.js", "")]);
-    for (file, source, variable) in
-        [("a.py", "import mine", "PYTHONPATH"), ("a.js", "require('mine')", "NODE_PATH")]
-    {
+    for (file, source, variable, status, sign) in [
+        ("a.py", "import mine", "PYTHONPATH", 0, "_modules[\"mine.py\"]"),
+        ("a.js", "require('mine')", "NODE_PATH", 2, "`mine` is a local module"),
+    ] {
         folder.write(file, source);
         let mut bundle = folder.judge_command(&format!("bundle {file}"));
         let output = folder.output(bundle.env(variable, folder.path("lib")));
-        output.exits(2).says("`mine` is a local module");
+        output.exits(status).says(sign);
     }
 }
 
