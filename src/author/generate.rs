@@ -1,6 +1,6 @@
 //! Makes the cases that a problem has recipes for, and writes them where its format keeps them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::case_writer::CaseWriter;
 use crate::digest::Digest;
-use crate::generation::{CaseMaker, write_content};
+use crate::generation::{CaseMaker, omissions_of, write_content};
 use crate::model::{AnswerRecipe, Case, Content, Generation, Problem, SelfTest};
 use crate::process::Launcher;
 use crate::run::{Activity, Event, Session};
@@ -37,9 +37,17 @@ pub fn has_recipes(problem: &Problem) -> bool {
         || problem.cases_and_self_tests().any(|case| case.generation.is_some())
 }
 
-/// Follows each of the problem's recipes afresh, and returns what came of them in the same order. An
-/// input is written only if it is valid and has its answer.
-pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<Vec<GeneratedCase>> {
+/// What came of all the recipes of a problem.
+pub struct Outcome {
+    /// They are in the order of their recipes.
+    pub cases: Vec<GeneratedCase>,
+    /// Why the others could not be made.
+    pub errors: Vec<String>,
+}
+
+/// Follows each of the problem's recipes afresh. An input is written only if it is valid and has its
+/// answer.
+pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<Outcome> {
     let home = &problem.location.home;
     ensure!(
         !problem.location.is_unpacked,
@@ -55,13 +63,26 @@ pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<V
         replace,
     };
     session.begin(Activity::Generating, Some(cases.len()));
-    let mut results = session.workers.map(&cases, |worker, case| {
-        let generated = generator
-            .follow(case, &mut worker.launcher)
-            .with_context(|| format!("cannot generate {}/{}", problem.id, case.name))?;
-        session.emit(Event::Stepped { failed: generated.state == Generated::Differing });
+    let attempts = session.workers.map(&cases, |worker, case| {
+        let generated = generator.follow(case, &mut worker.launcher);
+        worker.recover()?;
+        let is_fine = generated.as_ref().is_ok_and(|it| it.state != Generated::Differing);
+        session.emit(Event::Stepped { failed: !is_fine });
         Ok(generated)
     })?;
+    let mut results = Vec::new();
+    let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (case, attempt) in cases.iter().zip(attempts) {
+        match attempt {
+            Ok(generated) => results.push(generated),
+            Err(error) => {
+                let name = format!("{}/{}", problem.id, case.name);
+                failures.entry(format!("{error:#}")).or_default().push(name);
+            }
+        }
+    }
+    let mut errors: Vec<String> = omissions_of(failures).into_iter().map(|it| it.reason).collect();
+    errors.extend(problem.omissions.iter().map(|it| format!("{}: {}", problem.id, it.reason)));
     for (place, content) in &problem.authoring.generated_files {
         let written = session
             .workers
@@ -75,7 +96,7 @@ pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<V
             });
         }
     }
-    Ok(results)
+    Ok(Outcome { cases: results, errors })
 }
 
 /// The cases whose input is that of an earlier one in their folder. Different folders may be

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::options::{SessionArgs, target_spec};
-use crate::author::generate::{Generated, generate, has_recipes};
+use crate::author::generate::{Generated, Outcome, generate, has_recipes};
 use crate::config::Config;
 use crate::discover::{Request, Target};
 use crate::generation;
@@ -35,7 +35,7 @@ pub struct Args {
 pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let config = Config::load()?;
     let mut found = config.finder(Request::default())?.find(&target_spec(&args.target))?;
-    found.targets.retain(|target| has_recipes(&target.problem));
+    found.targets.retain(|it| has_recipes(&it.problem) || !it.problem.omissions.is_empty());
     ensure!(
         !found.targets.is_empty() || !found.errors.is_empty(),
         "there is nothing to generate; add [[generate]] entries to problem.toml, as \
@@ -45,9 +45,12 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     generation::list_cases_of_targets(&session, &mut found.targets);
     let mut has_differing_cases = false;
     for Target { problem, .. } in &found.targets {
-        let results = generate(&session, problem, args.replace)?;
-        commands::generate::generated(console, problem, &results);
-        has_differing_cases |= results.iter().any(|case| case.state == Generated::Differing);
+        let Outcome { cases, errors } = generate(&session, problem, args.replace)?;
+        if !cases.is_empty() {
+            commands::generate::generated(console, problem, &cases);
+        }
+        has_differing_cases |= cases.iter().any(|case| case.state == Generated::Differing);
+        found.errors.extend(errors);
     }
     commands::target::left_out(console, &found);
     Ok(Status::unexpected_if(has_differing_cases).unless_incomplete(&found.errors))

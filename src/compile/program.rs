@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use super::build_rule::EXECUTABLE;
 use super::heap::{self, FrugalHeap};
 use super::stamp;
 use crate::digest::Digest;
-use crate::files;
 use crate::language::{Language, Template, Values, fill_inside};
 use crate::model::TimeFactor;
 use crate::process::{Access, Command, Limits};
+use crate::{files, os};
 
 /// A program that is ready to run.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +77,16 @@ impl Program {
             return None;
         }
         Some(Self { frugal_heap: Some(heap), ..self.clone() })
+    }
+
+    /// The same program, started through a link that is made at `link`. There is none unless it is a
+    /// compiler's executable, since a script may look for its files beside its own path.
+    pub fn through_link(&self, link: &Path) -> Option<Self> {
+        let executable = Path::new(&self.executable);
+        if !executable.ends_with(EXECUTABLE) || os::make_link(executable, link).is_err() {
+            return None;
+        }
+        Some(Self { executable: link.into(), ..self.clone() })
     }
 
     /// The user's files that it was made from.

@@ -8,7 +8,7 @@ use anyhow::{Error, Result, ensure};
 use super::archive::{self, is_zip};
 use super::glance::Glance;
 use super::native::{self, DATA_FOLDER, PROBLEMS_FOLDER};
-use super::table::{is_package, load_as, load_best_format};
+use super::table::{describes_problem, is_package, load_as, load_best_format};
 use super::test_files::relative_name;
 use crate::cache::Cache;
 use crate::model::Problem;
@@ -123,7 +123,7 @@ impl Contest {
         for entry in files::list(folder) {
             if !entry.is_dir() {
                 contest.others.push(entry);
-            } else if is_package(&entry) {
+            } else if describes_problem(&entry) {
                 contest.packages.push(entry);
             } else {
                 let round = Self::in_folder(&entry, levels - 1);

@@ -110,7 +110,10 @@ impl<'a> CaseMaker<'a> {
         input: &Path,
         launcher: &mut Launcher,
     ) -> Result<()> {
-        let generator = &self.makers.get(&call.generator)?.program;
+        let built = &self.makers.get(&call.generator)?.program;
+        // A validator of BAPCtools generates inputs if it finds itself in a folder of this name.
+        let linked = built.through_link(&launcher.empty_folder("generators")?.join("run"));
+        let generator = linked.as_ref().unwrap_or(built);
         let mut outcome =
             run::generate(launcher, generator, &call.args, input, self.session.cancel);
         for args in &call.retries {
@@ -147,7 +150,7 @@ impl<'a> CaseMaker<'a> {
                 let is_self_test = self_tests.any(|test| test.case().name == case.name);
                 ensure!(
                     self.problem.answer_optional || is_self_test,
-                    "there is no solution to take its answer from; add one to the problem"
+                    "the problem has no reference solution to take its answer from; add one"
                 );
                 return Ok(None);
             }

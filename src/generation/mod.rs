@@ -20,4 +20,4 @@ mod tidy;
 
 pub use case_list::list_cases_of_targets;
 pub use case_maker::{CaseMaker, write_content};
-pub use provide::{Provided, provide_cases, provide_for_targets};
+pub use provide::{Provided, omissions_of, provide_cases, provide_for_targets};

@@ -165,8 +165,9 @@ fn meet_needs(
     })
 }
 
-/// Cases often fail for one cause with slightly different words, so only the first few causes are told.
-fn omissions_of(failures: BTreeMap<String, Vec<String>>) -> Vec<Omission> {
+/// The omissions for `failures`, which has the names of the cases for each cause. Cases often fail for
+/// one cause with slightly different words, so only the first few causes are told.
+pub fn omissions_of(failures: BTreeMap<String, Vec<String>>) -> Vec<Omission> {
     const CAUSES_TOLD: usize = 3;
     let mut omissions = Vec::new();
     let mut others = Vec::new();

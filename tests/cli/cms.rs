@@ -247,3 +247,17 @@ fn a_case_that_cannot_be_had_keeps_the_run_from_passing() {
     folder.write("t/gen/GEN", "#ST: ten\n");
     folder.judge("run t").exits(2).says("t/gen/GEN: line 1: a subtask's points are a number");
 }
+
+#[test]
+fn tasks_that_have_only_their_cases_stay_apart_in_a_contests_folder() {
+    let folder = TestFolder::new();
+    for (task, seconds) in [("bus", 1), ("tram", 3)] {
+        folder.write(
+            format!("contest/{task}/task.yaml"),
+            format!("time_limit: {seconds}\nn_input: 1"),
+        );
+        folder.write(format!("contest/{task}/input/input0.txt"), "1\n");
+        folder.write(format!("contest/{task}/output/output0.txt"), "1\n");
+    }
+    folder.judge("list contest").exits(0).says("1 case · 1 s").says("1 case · 3 s");
+}

@@ -116,6 +116,43 @@ fn a_generator_that_fails_leaves_its_cases_unjudged_and_the_run_incomplete() {
 }
 
 #[test]
+fn only_a_case_of_the_same_name_stands_for_a_listed_one_whatever_its_number() {
+    require!(PYTHON);
+    let folder = kattis::package(kattis::CURRENT);
+    let plan = "data: { secret: { data: [old: { in: 1 1 }, new: { in: 2 2 }] } }";
+    folder.write("p/generators/generators.yaml", plan);
+    folder.write_case("p/data/secret/007-old", "1 1\n", "2\n");
+    folder.write_case("p/data/secret/by-hand", "3 3\n", "6\n");
+    folder.run("p").exits(0).has_cases("sample/1 secret/007-old secret/2-new secret/by-hand");
+}
+
+#[test]
+fn gen_writes_what_it_can_and_names_every_case_that_it_cannot() {
+    require!(PYTHON);
+    let folder = kattis::package(kattis::CURRENT);
+    folder.write("p/generators/fail.py", "raise SystemExit('out of ideas')");
+    let cases = "a: fail.py, b: typo.py 1, c: typo.py 2, d: { in: 1.50 }, e: { in: 1 2 }";
+    folder.write(
+        "p/generators/generators.yaml",
+        format!("data: {{ secret: {{ data: {{ {cases} }} }} }}"),
+    );
+    let output = folder.judge("gen p").exits(2).says("out of ideas");
+    output.says("cannot make secret/b, secret/c: ").says("`in` has to be a text");
+    assert_eq!(folder.read("p/data/secret/e.ans"), "3\n");
+}
+
+#[test]
+fn a_compiled_generator_finds_itself_in_a_folder_called_generators() {
+    require!(PYTHON, "gcc");
+    let folder = kattis::package(kattis::CURRENT);
+    let source = "#include <stdio.h>\n#include <string.h>\n\
+                  int main(int count, char **args) { return !strstr(*args, \"/generators/\") || !puts(\"1 2\"); }";
+    folder.write("p/generators/both.c", source);
+    folder.write("p/generators/generators.yaml", "data: { secret: { data: { a: both.c } } }");
+    folder.run("p").exits(0).has_cases("sample/1 secret/a");
+}
+
+#[test]
 fn an_answer_validator_is_asked_by_verify() {
     require!(PYTHON);
     let folder = bapctools();

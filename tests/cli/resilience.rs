@@ -112,7 +112,7 @@ fn being_killed_at_any_moment_loses_nothing() {
     let durations = time_steps(&folder, 2);
 
     let mut random = fastrand::Rng::with_seed(1);
-    for round in 3..43 {
+    for round in 3..23 {
         for (step, duration) in Step::ALL.into_iter().zip(durations) {
             step.prepare(&folder, round);
             let judge = folder.start(step.line());

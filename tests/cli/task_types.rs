@@ -172,6 +172,13 @@ fn outputs_are_judged_from_a_file_a_folder_or_a_zip() {
         .says("there is no output for this case");
     folder.write("sum.py", SUM);
     folder.run("sum.py --tests p").has_verdicts("AC AC");
+
+    // An input of several tests would have a program run again, to find the first that is wrong.
+    folder.write_case("p/2", "3\n1\n2\n3\n", "1\n4\n9\n");
+    folder.write("p/outs/output_01.txt", "7\n");
+    folder.write("p/outs/output_02.txt", "1\n5\n9\n");
+    folder.write("p/problem.toml", "output_only = true\nsolutions = [{ source = 'outs' }]");
+    folder.run("p").exits(1).has_verdicts("AC WA").omits("warning");
 }
 
 #[test]

@@ -86,7 +86,8 @@ impl<'a> NamedProblems<'a> {
                 )
             }
             None => format!(
-                "put each missing problem into {}, in a folder that is named as its URL ends",
+                "give each missing problem a folder that is named as its URL ends, in {} or in \
+                 another of the problem_folders in judge.toml",
                 names.join(" or ")
             ),
         }

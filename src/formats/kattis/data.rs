@@ -21,8 +21,10 @@ use crate::{files, text};
 /// If folders lie deeper than this, a link must be leading in a circle.
 const MAX_DEPTH: usize = 32;
 
-/// The folders whose cases test the package's own programs. Drafts of the format had plural names.
-const SELF_TEST_FOLDERS: [&str; 8] = [
+/// The folders whose cases test the package's own programs. Drafts of the format had plural names,
+/// and early versions of BAPCtools kept invalid inputs in `bad`.
+const SELF_TEST_FOLDERS: [&str; 9] = [
+    "bad",
     "invalid_input",
     "invalid_inputs",
     "invalid_answer",
@@ -107,9 +109,10 @@ impl DataLoader<'_> {
         for name in SELF_TEST_FOLDERS {
             self.load_folder(&data.join(name), name, settings)?;
             for case in std::mem::take(&mut self.problem.cases) {
-                let test = if name.starts_with("invalid_input") {
+                let is_old_invalid_input = name == "bad" && case.answer.is_none();
+                let test = if name.starts_with("invalid_input") || is_old_invalid_input {
                     SelfTest::InvalidInput(case)
-                } else if name.starts_with("invalid_answer") {
+                } else if name.starts_with("invalid_answer") || name == "bad" {
                     SelfTest::InvalidAnswer(case)
                 } else {
                     let input = self.problem.location.original_of(&case.input);

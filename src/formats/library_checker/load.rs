@@ -85,9 +85,8 @@ fn add_solutions(problem: &mut Problem, programs: &Programs, mut entries: Vec<So
     for entry in entries {
         let Ok(mut source) = programs.source(Path::new("sol").join(&entry.name)) else {
             if entry.name != MODEL_SOLUTION {
-                problem
-                    .warnings
-                    .push(format!("{SETTINGS} lists sol/{}, which is missing", entry.name));
+                let flaw = format!("{SETTINGS} lists sol/{}, which is missing; add it", entry.name);
+                problem.authoring.flaws.push(flaw);
             }
             continue;
         };

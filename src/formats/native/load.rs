@@ -98,6 +98,7 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
     problem.url = manifest.url;
 
     add_solutions(problem, manifest.solutions)?;
+    leave_out_strays_of_solutions(problem);
     if let Some(name) = manifest.reference {
         set_reference(problem, name)?;
     }
@@ -105,6 +106,13 @@ fn configure(problem: &mut Problem, home: &Path, manifest: Manifest) -> Result<(
     add_groups(problem, manifest.groups)?;
     problem.scoring.is_compared_by_total = manifest.compare_totals;
     Ok(())
+}
+
+/// The outputs that make up a solution of an output-only task look like answers with no inputs.
+fn leave_out_strays_of_solutions(problem: &mut Problem) {
+    let folder = problem.location.of_cases();
+    let paths: Vec<&Path> = problem.solutions.iter().filter_map(|it| it.source.path()).collect();
+    problem.strays.retain(|stray| !paths.iter().any(|it| folder.join(&stray.name).starts_with(it)));
 }
 
 fn read_optimisation(manifest: &Manifest, home: &Path) -> Result<OptimisationRules> {

@@ -96,7 +96,8 @@ fn list_own_solutions(problem: &mut Problem, task: &Task) -> Result<Vec<Listed>>
             let solution = solution_at(&path, name, task)?;
             all.push(Listed { solution, entry, is_exported: false });
         } else {
-            problem.warnings.push(format!("{SOLUTIONS} lists solution/{name}, which is missing"));
+            let flaw = format!("{SOLUTIONS} lists solution/{name}, which is missing; add it");
+            problem.authoring.flaws.push(flaw);
         }
     }
     if !unlisted.is_empty() {

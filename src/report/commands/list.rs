@@ -59,9 +59,10 @@ fn facts(problem: &Problem) -> Vec<String> {
     let limits = problem.limits;
     let mut facts = Vec::from_iter(problem.title.as_ref().map(text::visible));
     facts.push(count_of(problem.cases.len(), "case"));
-    facts.push(match limits.timing.derive_in_steps_of {
-        Some(_) => "derived time limit".to_owned(),
-        None => show_time(limits.solution.time),
+    facts.push(match (limits.timing.derive_in_steps_of, limits.timing.suggested) {
+        (Some(_), Some(suggested)) => format!("{} or more", show_time(suggested.time)),
+        (Some(_), None) => "derived time limit".to_owned(),
+        (None, _) => show_time(limits.solution.time),
     });
     facts.push(show_size(limits.solution.memory_bytes));
     if problem.judging.is_interactive() {

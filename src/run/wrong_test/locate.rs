@@ -33,7 +33,8 @@ pub fn add_wrong_test(
     is_verbose: bool,
 ) -> Result<()> {
     let can_be_placed = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    if !can_be_placed || !problem.judging.is_batch() {
+    let can_be_rerun = problem.judging.is_batch() && run.program.outputs.is_none();
+    if !can_be_placed || !can_be_rerun {
         return Ok(());
     }
     let Some(input) = text_of(&pass.input) else { return Ok(()) };

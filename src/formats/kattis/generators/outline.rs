@@ -19,7 +19,7 @@ use crate::formats::kattis::scoring::{SAMPLE, SECRET};
 use crate::formats::reader::parse_yaml;
 use crate::formats::test_files::relative_name;
 use crate::model::{Case, Content, Omission, Problem, SelfTest};
-use crate::{files, os};
+use crate::{files, os, text};
 
 const PLAN_FILE: &str = "generators/generators.yaml";
 /// These folders of BAPCtools hold nothing that bears on a verdict.
@@ -52,7 +52,7 @@ impl PlannedData {
         let present = data.present_files();
         match Plan::read(&plan_file, package) {
             Ok(plan) => data.plan = plan,
-            Err(error) if count_inputs(present.keys(), SECRET) > 0 => {
+            Err(error) if present.keys().any(|name| is_secret_input(name)) => {
                 warnings.push(format!("only the cases in data/ are run: {error:#}"));
                 return Ok(data);
             }
@@ -74,22 +74,30 @@ impl PlannedData {
         present
     }
 
-    /// The planned cases that lack a file. Other versions of BAPCtools number cases otherwise, so a top
-    /// folder that has as many cases as the plan is taken to have been generated, whatever their names.
+    /// The planned cases that lack a file. Other versions of BAPCtools number cases otherwise, and so does
+    /// an edit of the plan, so an input that differs only in its numbers stands for a planned one.
     fn lacking_cases(&self, present: &BTreeMap<String, OutlineFile>) -> Vec<&PlannedCase> {
-        let mut by_top: HashMap<&str, Vec<&PlannedCase>> = HashMap::new();
-        for case in self.plan.cases.iter().filter(|case| has_input(case)) {
-            by_top.entry(top_folder(&case.name)).or_default().push(case);
+        let planned: HashSet<&str> = self.plan.cases.iter().map(|it| it.name.as_str()).collect();
+        let inputs: HashSet<&str> = present.keys().filter_map(|it| case_of_input(it)).collect();
+        let mut stand_ins: HashMap<String, usize> = HashMap::new();
+        for name in inputs.difference(&planned) {
+            *stand_ins.entry(without_numbers(name)).or_default() += 1;
         }
         let mut lacking = Vec::new();
-        for (top, cases) in by_top {
-            let is_generated = count_inputs(present.keys(), top) >= cases.len();
-            if !UNJUDGED_FOLDERS.contains(&top) {
-                lacking.extend(cases.into_iter().filter(|case| {
-                    let [input, answer] = ["in", "ans"]
-                        .map(|it| present.contains_key(&format!("{}.{it}", case.name)));
-                    if input { !answer && has_answer(case) } else { !is_generated }
-                }));
+        for case in &self.plan.cases {
+            let name = case.name.as_str();
+            if !has_input(case) || UNJUDGED_FOLDERS.contains(&top_folder(name)) {
+                continue;
+            }
+            if present.contains_key(&format!("{name}.in")) {
+                if has_answer(case) && !present.contains_key(&format!("{name}.ans")) {
+                    lacking.push(case);
+                }
+            } else if !inputs.contains(name) {
+                match stand_ins.get_mut(&without_numbers(name)) {
+                    Some(count @ 1..) => *count -= 1,
+                    _ => lacking.push(case),
+                }
             }
         }
         lacking
@@ -131,6 +139,7 @@ impl PlannedData {
             loaded.insert(case.name.clone());
         }
         let has_outline = self.folder != self.real_folder;
+        let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for PlannedCase { name, files } in &self.plan.cases {
             match files.as_ref() {
                 Ok(case_files) => {
@@ -142,11 +151,14 @@ impl PlannedData {
                     }
                 }
                 Err(error) if has_outline && !loaded.contains(name) => {
-                    let reason = format!("{PLAN_FILE} cannot make {name}: {error:#}");
-                    problem.omissions.push(Omission { reason, cases: vec![name.clone()] });
+                    failures.entry(format!("{error:#}")).or_default().push(name.clone());
                 }
                 Err(_) => {}
             }
+        }
+        for (cause, cases) in failures {
+            let reason = format!("{PLAN_FILE} cannot make {}: {cause}", text::some_of(&cases));
+            problem.omissions.push(Omission { reason, cases });
         }
         for (name, settings) in &self.plan.settings {
             let place = self.real_folder.join(name);
@@ -210,9 +222,24 @@ fn top_folder(name: &str) -> &str {
     name.split('/').next().unwrap_or(name)
 }
 
-fn count_inputs<'a>(names: impl Iterator<Item = &'a String>, top: &str) -> usize {
-    let inside = names.filter(|name| top_folder(name) == top);
-    inside.filter(|name| name.ends_with(".in") || name.ends_with(".in.gz")).count()
+/// The name of the case whose input is the file of this name, if it is one.
+fn case_of_input(file: &str) -> Option<&str> {
+    file.strip_suffix(".in").or(file.strip_suffix(".in.gz"))
+}
+
+fn is_secret_input(file: &str) -> bool {
+    case_of_input(file).is_some_and(|case| top_folder(case) == SECRET)
+}
+
+/// A case's name without the numbers that BAPCtools puts before each part, and after a `count`.
+fn without_numbers(name: &str) -> String {
+    let is_of_number = |character: char| character.is_ascii_digit() || character == '-';
+    let parts: Vec<&str> = name.split('/').map(|it| it.trim_start_matches(is_of_number)).collect();
+    let name = parts.join("/");
+    match name.rsplit_once('-') {
+        Some((series, count)) if count.chars().all(is_of_number) => series.to_owned(),
+        _ => name,
+    }
 }
 
 /// JSON is YAML too.

@@ -150,6 +150,10 @@ impl<'a> RuleReader<'a> {
                 (Some(Value::Object(map)), _) if map.contains_key("link") => continue,
                 (Some(Value::Null) | None, Some(file)) if file.is_file() => Content::CopyOf(file),
                 (Some(Value::Null) | None, _) => continue,
+                // YAML would turn `0110` or `1.50` into another text.
+                (Some(Value::Number(_) | Value::Bool(_)), _) => {
+                    bail!("`{extension}` has to be a text; put its value in quotes")
+                }
                 (Some(value), _) => Content::Text(with_line_end(scalar_text(value))),
             };
             given.insert(extension, content);
