@@ -2,24 +2,28 @@
 //!
 //! Anything in it may be deleted or damaged between runs, and is then made again.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
-use std::time::Duration;
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::digest::Digest;
+use crate::sync::lock;
 use crate::{files, os};
 
 /// How many folders of each kind, such as unpacked archives, [`Cache::folder`] keeps.
 const FOLDERS_KEPT: usize = 16;
 /// An entry that was used this recently is never deleted, since another run may still be using it.
 const RECENT_USE: Duration = Duration::from_secs(6 * 3600);
+/// One process trims a folder at most this often.
+const TRIM_INTERVAL: Duration = Duration::from_secs(600);
 /// In an entry that [`Cache::folder`] makes, the folder that holds the content.
 const CONTENT_NAME: &str = "files";
 /// In such an entry, the file that says what the content looked like when it was complete.
@@ -190,6 +194,9 @@ pub fn touch(place: &Path) {
 /// Deletes the folders beside `place`, except for the `keep` that were used last and any that was
 /// used in the last few hours.
 pub fn trim_around(place: &Path, keep: usize) {
+    if !is_due_for_trimming(files::folder_of(place)) {
+        return;
+    }
     let entries = files::list(files::folder_of(place));
     let mut by_age: Vec<_> = entries.into_iter().map(|entry| (age(&entry), entry)).collect();
     by_age.sort();
@@ -198,6 +205,17 @@ pub fn trim_around(place: &Path, keep: usize) {
             _ = fs::remove_dir_all(entry);
         }
     }
+}
+
+/// Trimming reads a whole folder, which a command that adds a thousand entries must not do for each.
+fn is_due_for_trimming(folder: &Path) -> bool {
+    static LAST_TRIMMED: Mutex<BTreeMap<PathBuf, Instant>> = Mutex::new(BTreeMap::new());
+    let mut last_trimmed = lock(&LAST_TRIMMED);
+    if last_trimmed.get(folder).is_some_and(|time| time.elapsed() < TRIM_INTERVAL) {
+        return false;
+    }
+    last_trimmed.insert(folder.to_owned(), Instant::now());
+    true
 }
 
 /// Whether an entry was used so lately that another run may still be using it.

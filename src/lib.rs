@@ -17,6 +17,7 @@ mod discover;
 mod files;
 mod formats;
 mod generation;
+mod grade;
 mod language;
 mod model;
 mod online_judge;

@@ -11,6 +11,7 @@ mod bundle;
 mod cases;
 mod exec;
 mod generate;
+mod grade;
 mod history;
 mod judge_options;
 mod list;
@@ -59,6 +60,7 @@ enum Command {
     Bundle(bundle::Args),
     Submit(Box<submit::Args>),
     Verify(verify::Args),
+    Grade(Box<grade::Args>),
     Report(report::Args),
     History(history::Args),
     List(list::Args),
@@ -100,6 +102,7 @@ impl Command {
             Self::Run(args) => args.reports.include_stdout(),
             Self::Report(args) => args.reports.include_stdout(),
             Self::History(args) => args.prints_source(),
+            Self::Grade(args) => args.writes_to_stdout(),
             Self::Bundle(_) | Self::Exec(_) => true,
             _ => false,
         }
@@ -116,6 +119,7 @@ fn execute(command: &Command, console: &Console) -> Result<u8> {
         Command::Bundle(args) => bundle::execute(args, console),
         Command::Submit(args) => submit::execute(args, console),
         Command::Verify(args) => verify::execute(args, console),
+        Command::Grade(args) => grade::execute(args, console),
         Command::Report(args) => report::execute(args, console),
         Command::History(args) => history::execute(args, console),
         Command::List(args) => list::execute(args, console),

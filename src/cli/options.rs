@@ -133,12 +133,27 @@ fn parse_file_name(name: &str) -> Result<String> {
 }
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Running")]
-pub struct SessionArgs {
+pub struct JobArgs {
     /// How many cases run at once [default: one for each core]
     #[arg(long, short = 'j', value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS))]
     jobs: Option<u64>,
+}
+
+impl JobArgs {
+    /// The settings of a session that builds solutions in the default way.
+    pub fn settings(&self, sandboxed: bool) -> SessionSettings {
+        let jobs = self.jobs.map_or_else(run::core_count, |jobs| jobs as usize);
+        let build = BuildOptions::default();
+        SessionSettings { jobs, sandboxed, build, verbosity: Verbosity::Brief }
+    }
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Running")]
+pub struct SessionArgs {
+    #[command(flatten)]
+    jobs: JobArgs,
     /// Confine compilers and programs: no network, and no files but their own
     #[arg(long)]
     pub sandbox: bool,
@@ -147,13 +162,7 @@ pub struct SessionArgs {
 impl SessionArgs {
     /// The settings of a session that builds solutions in the default way.
     pub fn settings(&self) -> SessionSettings {
-        let jobs = self.jobs.map_or_else(run::core_count, |jobs| jobs as usize);
-        SessionSettings {
-            jobs,
-            sandboxed: self.sandbox,
-            build: BuildOptions::default(),
-            verbosity: Verbosity::Brief,
-        }
+        self.jobs.settings(self.sandbox)
     }
 
     /// Starts such a session, which shows its progress on `console`.

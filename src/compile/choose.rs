@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::build_rule::BuildRule;
 use super::builder::Builder;
 use super::built::Built;
 use super::toolchain::{Missing, Toolchain};
@@ -36,6 +37,15 @@ impl<'a> Builder<'a> {
                 Digest::of(&(program.digest, &source.args, self.options, environment::all()));
         }
         Ok(built)
+    }
+
+    /// A digest of the settings and the toolchain that a source in `language` at `path` is built and
+    /// run with. There is none if that toolchain is not installed.
+    pub fn digest_of_language(&self, language: &Language, path: &Path) -> Option<Digest> {
+        let toolchain = self.toolchain(language, path).ok()?;
+        let flags = language.all_flags(self.options);
+        let rule = BuildRule::new(self, language, &toolchain, &flags, None);
+        Some(Digest::of(&(rule.digest, language.time_factor.0)))
     }
 
     /// Builds a source that is a file or a folder.

@@ -51,6 +51,9 @@ impl Layout {
         }
         for resource in &source.resources {
             let name = name_below_root(source, resource).unwrap_or_else(|| own_name(resource));
+            if source.companions.contains(resource) && !layout.sources.contains(&name) {
+                layout.sources.push(name.clone());
+            }
             layout.files.entry(name).or_insert(resource.clone());
         }
         if let Some(included) = layout.included.clone() {

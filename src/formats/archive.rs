@@ -30,17 +30,22 @@ pub fn is_zip(path: &Path) -> bool {
 
 /// The folder that holds the archive's files, below any single folder that wraps them all.
 pub fn unpack(archive: &Path, cache: &Cache) -> Result<PathBuf> {
-    files::check_is_fetched(archive)?;
-    let key = (archive.as_os_str(), os::file_identity(archive));
-    let mut folder = cache
-        .folder("zip", &key, |folder| extract(archive, folder))
-        .with_context(|| format!("cannot unpack {}", text::path(archive)))?;
+    let mut folder = unpack_whole(archive, cache)?;
     while let [only] = files::list(&folder).as_slice()
         && only.is_dir()
     {
         folder.clone_from(only);
     }
     Ok(folder)
+}
+
+/// The folder that holds the archive's entries, under their full names.
+pub fn unpack_whole(archive: &Path, cache: &Cache) -> Result<PathBuf> {
+    files::check_is_fetched(archive)?;
+    let key = (archive.as_os_str(), os::file_identity(archive));
+    cache
+        .folder("zip", &key, |folder| extract(archive, folder))
+        .with_context(|| format!("cannot unpack {}", text::path(archive)))
 }
 
 /// The names of a zip's entries, if it can be read.

@@ -46,7 +46,7 @@ mod saved_cases;
 mod subtasks;
 mod test_files;
 
-pub use archive::{is_zip, unpack};
+pub use archive::{is_zip, unpack, unpack_whole};
 pub use companion::ProblemPage;
 pub use format::SavedProblems;
 pub use glance::{

@@ -55,6 +55,11 @@ impl Languages {
         self.0.iter().find(|language| language.compiles(path))
     }
 
+    /// Whether a file with this name is a source or a header in any language.
+    pub fn is_read_by_any(&self, path: &Path) -> bool {
+        self.0.iter().any(|language| language.reads(path))
+    }
+
     /// The language whose scripts the program called `name`, such as `python3.12`, runs.
     pub fn of_interpreter(&self, name: &str) -> Option<&Language> {
         let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');

@@ -51,6 +51,10 @@ impl Case {
         case
     }
 
+    pub fn is_sample(&self) -> bool {
+        is_name_of_sample(&self.name)
+    }
+
     pub fn recipe(&self) -> Option<&Recipe> {
         Some(&self.generation.as_ref()?.recipe)
     }
@@ -74,6 +78,15 @@ impl Case {
     pub fn settings_mut(&mut self) -> &mut CaseSettings {
         Arc::make_mut(&mut self.settings)
     }
+}
+
+/// Whether the case of this name is one that contestants may see, as `sample/1` and `example_00` are.
+/// Where the name leaves any doubt, it is not.
+pub fn is_name_of_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let mut words = name.split(|character: char| !character.is_alphabetic());
+    words.next().is_some_and(|first| ["sample", "samples", "example", "examples"].contains(&first))
+        && !words.any(|word| ["secret", "hidden"].contains(&word))
 }
 
 /// What a problem may set for one case, or for a group of them.

@@ -22,7 +22,9 @@ mod stray;
 mod submission;
 mod verdict;
 
-pub use case::{Case, CaseSettings, MAX_CASES, SelfTest, ValidatorArgs, ValidatorRun};
+pub use case::{
+    Case, CaseSettings, MAX_CASES, SelfTest, ValidatorArgs, ValidatorRun, is_name_of_sample,
+};
 pub use comparison::{Comparison, Testlib, TokenRules};
 pub use constants::Constants;
 pub use expectation::{Credit, Expectation, Requirement};

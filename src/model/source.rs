@@ -39,6 +39,8 @@ pub struct Source {
     /// If this is set, it and those of its resources that lie below this folder keep their paths from
     /// there when they are built. Otherwise they are all put side by side.
     pub resource_root: Option<PathBuf>,
+    /// Those of its resources that are sources, and are compiled together with it.
+    pub companions: Vec<PathBuf>,
     /// Files and folders of which it expects copies in the folder where it runs.
     pub data_files: Vec<PathBuf>,
     /// The version of C++ that it is written in, as `-std=` names it.
@@ -77,6 +79,7 @@ impl Source {
             may_be_outputs: false,
             resources: Vec::new(),
             resource_root: None,
+            companions: Vec::new(),
             data_files: Vec::new(),
             cpp_standard: None,
             constants: Constants::default(),

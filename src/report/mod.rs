@@ -5,6 +5,7 @@
 //! | `terminal/` | Shows a run or a saved report in the terminal. |
 //! | `screen/` | The full screen of `--watch`. |
 //! | `files/` | Writes a report as JSON, JUnit or HTML, and reads JSON back. |
+//! | `grades/` | Shows a class's grades, in the terminal and in files. |
 //! | `commands/` | What each of the other commands prints. |
 //! | `console.rs`, `progress.rs` | Where text goes, and the progress bar. |
 //! | `explanation.rs`, `changes.rs`, `score_words.rs`, `compiler_warnings.rs` | The wording that several of those share. |
@@ -19,6 +20,7 @@ mod compiler_warnings;
 mod console;
 mod explanation;
 mod files;
+pub mod grades;
 mod grid;
 mod progress;
 mod score_words;

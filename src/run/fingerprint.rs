@@ -39,26 +39,20 @@ impl FileStamp {
 /// run has none.
 pub fn fingerprint(built: &BuiltSubmission, case: &Case) -> Option<Digest> {
     let runnable = built.runnable()?;
+    let programs = (runnable.program.digest, runnable.judge.digest);
+    let has_message = history::keeps_messages(built.submission.solution);
+    Some(Digest::of(&(programs, built.limits_on(case), fingerprint_of_case(case), has_message)))
+}
+
+/// A digest of the files and the settings of `case`.
+pub fn fingerprint_of_case(case: &Case) -> Digest {
     let settings = &case.settings;
     let test_files = (FileStamp::of(&case.input), case.answer.as_deref().map(FileStamp::of));
     let extra_files = settings.files.as_deref().map(stamps_below);
-    let programs = (runnable.program.digest, runnable.judge.digest);
     let arguments = (&settings.solution_args, &settings.checker_args, settings.score_rule);
-    let comparing = (
-        settings.comparison,
-        Vec::from_iter(settings.other_answers.iter().map(|it| FileStamp::of(it))),
-    );
-    let has_message = history::keeps_messages(built.submission.solution);
-    let limits = built.limits_on(case);
-    Some(Digest::of(&(
-        programs,
-        limits,
-        arguments,
-        comparing,
-        test_files,
-        extra_files,
-        has_message,
-    )))
+    let other_answers = Vec::from_iter(settings.other_answers.iter().map(|it| FileStamp::of(it)));
+    let comparing = (settings.comparison, other_answers);
+    Digest::of(&(settings.limits, arguments, comparing, test_files, extra_files))
 }
 
 /// The path and the stamp of each file below `folder`.

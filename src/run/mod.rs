@@ -66,6 +66,7 @@ pub use custom_grader::run_custom_grader;
 pub use event::{Activity, Event, JudgedSolution, TimeLimitNote};
 pub use exec::Exec;
 pub use execute::{execute, execute_and_keep};
+pub use fingerprint::fingerprint_of_case;
 pub use generator::generate;
 pub use history::keep_failed_cases;
 pub use judgement::Judgement;

@@ -25,6 +25,7 @@ mod exec;
 mod failed_runs;
 mod first_release;
 mod generated_cases;
+mod grade;
 mod interactive;
 mod kattis;
 mod kattis_details;

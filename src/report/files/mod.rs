@@ -10,5 +10,6 @@ mod json;
 mod junit;
 mod table;
 
+pub use html::{document, explanation_block, is_own_page};
 pub use json::read_json;
 pub use table::{REPORT_FORMATS, ReportFile};

@@ -41,7 +41,7 @@ pub const REPORT_FORMATS: &[ReportFormat] = &[
         help: "Write one self-contained web page",
         render: html::render,
         extensions: &["html", "htm"],
-        signature: "<title>judge: ",
+        signature: html::SIGNATURE,
     },
 ];
 

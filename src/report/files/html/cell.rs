@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::model::Verdict;
 use crate::report::changes;
-use crate::report::explanation::{Explanation, Span, plain_text};
+use crate::report::explanation::{Explanation, Line, Span, plain_text};
 use crate::report::score_words::{show_change, show_relative};
 use crate::report::style::{SEPARATOR, Tone};
 use crate::results::{CaseChange, CaseResult, Measurement, ScorePair, Standing, Summary};
@@ -124,12 +124,23 @@ fn folded(explanation: &Explanation) -> Markup {
         @if let Some((first, rest)) = explanation.lines.split_first() {
             details {
                 summary { (plain_text(first)) }
-                pre {
-                    @for line in rest {
-                        @for span in line { (coloured(span)) }
-                        "\n"
-                    }
-                }
+                (block(rest))
+            }
+        }
+    }
+}
+
+/// A whole explanation.
+pub fn explanation_block(explanation: &Explanation) -> Markup {
+    block(&explanation.lines)
+}
+
+fn block(lines: &[Line]) -> Markup {
+    html! {
+        pre {
+            @for line in lines {
+                @for span in line { (coloured(span)) }
+                "\n"
             }
         }
     }

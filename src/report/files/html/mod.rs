@@ -4,9 +4,12 @@
 //! content security policy forbids them too.
 
 mod cell;
+mod document;
 mod page;
 mod plot;
 mod problem;
 mod scores;
 
+pub use cell::explanation_block;
+pub use document::{SIGNATURE, document, is_own_page};
 pub use page::render;

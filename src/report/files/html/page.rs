@@ -1,15 +1,13 @@
 //! The page as a whole, and what it says about the run at its top.
 
 use anyhow::Result;
-use maud::{PreEscaped, html};
+use maud::html;
 
+use super::document::document;
 use super::problem::problem_section;
 use crate::report::style::SEPARATOR;
 use crate::results::{Conclusion, Outcome, Report, SolutionResults, Status};
 use crate::text::{self, count_of};
-
-const STYLE: &str = include_str!("page.css");
-const SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 pub fn render(report: &Report, conclusion: &Conclusion) -> Result<String> {
     let headline = headline(conclusion);
@@ -17,37 +15,25 @@ pub fn render(report: &Report, conclusion: &Conclusion) -> Result<String> {
     let changes = report.changes_by_key();
     let solutions = report.by_solution();
     let problems = SolutionResults::by_problem(&solutions);
-    let page = html! {
-        (PreEscaped("<!doctype html>\n"))
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(SECURITY_POLICY);
-                title { "judge: " (headline) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                h1 class=(tone) { (headline) }
-                p {
-                    (facts_of_run(report, conclusion))
-                    br;
-                    "Bars show CPU time and memory against the limits; "
-                    "a grey line shows the earlier version."
-                }
-                @for warning in &report.warnings {
-                    p class="unsure" { (text::visible(warning)) }
-                }
-                input type="checkbox" id="notable";
-                " "
-                label for="notable" { "Only surprises and changes" }
-                @for of_problem in problems {
-                    (problem_section(report, of_problem, &changes))
-                }
-            }
+    let body = html! {
+        h1 class=(tone) { (headline) }
+        p {
+            (facts_of_run(report, conclusion))
+            br;
+            "Bars show CPU time and memory against the limits; "
+            "a grey line shows the earlier version."
+        }
+        @for warning in &report.warnings {
+            p class="unsure" { (text::visible(warning)) }
+        }
+        input type="checkbox" id="notable";
+        " "
+        label for="notable" { "Only surprises and changes" }
+        @for of_problem in problems {
+            (problem_section(report, of_problem, &changes))
         }
     };
-    Ok(page.into_string())
+    Ok(document(&headline, body))
 }
 
 fn headline(Conclusion { outcome, counts }: &Conclusion) -> String {

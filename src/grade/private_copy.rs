@@ -1,0 +1,215 @@
+//! A copy of one student's sources in the cache, and the programs that are made of them.
+//!
+//! A program is built from just those of the student's files that it uses. So a broken file for one
+//! problem does not harm another, and no `#include` or `import` reaches anybody else's files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::hand_in::{HandIn, HandedFile};
+use super::names::without_copy_mark;
+use crate::cache::Cache;
+use crate::digest::Digest;
+use crate::files;
+use crate::language::entry_points::{self, Main};
+use crate::language::{DependencyFinder, Language, Languages, dependencies};
+use crate::model::{Origin, Source};
+use crate::units::{MIB, show_size};
+
+const MAX_SOURCE_BYTES: u64 = 16 * MIB;
+
+/// Every `name` here is a file's path within what the student has handed in.
+pub struct PrivateCopy<'a> {
+    root: PathBuf,
+    /// The sources and headers, by their paths from the root.
+    files: BTreeMap<PathBuf, CopiedFile>,
+    /// Why each of the other sources could not be copied.
+    faults: BTreeMap<PathBuf, String>,
+    languages: &'a Languages,
+}
+
+#[derive(Clone)]
+struct CopiedFile {
+    original: PathBuf,
+    /// This differs from its path in the copy if that has lost a mark, so that imports find it.
+    name: PathBuf,
+    digest: Digest,
+}
+
+/// What one student has written for one problem.
+pub struct StudentProgram<'a> {
+    /// The name of the file that starts it.
+    pub name: PathBuf,
+    /// The names of its other files.
+    pub other_names: Vec<PathBuf>,
+    pub language: &'a Language,
+    pub source: Source,
+    /// A digest of the names and the content of all its files.
+    pub digest: Digest,
+}
+
+impl<'a> PrivateCopy<'a> {
+    pub fn new(hand_in: &HandIn, languages: &'a Languages, cache: &Cache) -> Result<Self> {
+        let mut files = BTreeMap::new();
+        let mut faults = BTreeMap::new();
+        for (name, file) in &hand_in.files {
+            if let HandedFile::At(original) = file
+                && languages.is_read_by_any(name)
+            {
+                match CopiedFile::new(original, name) {
+                    Ok(copied) => _ = files.insert(name.clone(), copied),
+                    Err(fault) => _ = faults.insert(name.clone(), fault),
+                }
+            }
+        }
+        for file in files.clone().into_values() {
+            if let Some(stem) = without_copy_mark(&files::stem(&file.name)) {
+                let extension = file.name.extension().unwrap_or_default();
+                let unmarked = file.name.with_file_name(stem).with_added_extension(extension);
+                files.entry(unmarked).or_insert(file);
+            }
+        }
+        let key = Vec::from_iter(files.iter().map(|(path, file)| (path.as_os_str(), file.digest)));
+        let root = cache.folder("students", &key, |root| copy_into(root, &files))?;
+        Ok(Self { root, files, faults, languages })
+    }
+
+    /// Why the source `name` is not here, as the rest of a sentence that starts with that name.
+    pub fn fault_of(&self, name: &Path) -> Option<&String> {
+        self.faults.get(name)
+    }
+
+    /// Whether the source `name` does more than declare things for others to use.
+    pub fn can_start(&self, name: &Path) -> bool {
+        let file = self.root.join(name);
+        match self.languages.of_path(name) {
+            Some(language) if language.is_script() => entry_points::acts(&file),
+            Some(_) => Main::of_file(&file) != Main::None,
+            None => true,
+        }
+    }
+
+    /// The program that starts at the source `name`. The sources that are `spare` may be compiled
+    /// with it though it does not import them.
+    pub fn program(
+        &self,
+        name: &Path,
+        language: &'a Language,
+        spare: &BTreeSet<&Path>,
+    ) -> StudentProgram<'a> {
+        let mut used = self.imported_by(name, language);
+        let mut companions = BTreeSet::new();
+        // A companion may have headers of its own, which need further companions.
+        while let Some(&next) =
+            self.companions(name, language, &used, spare).difference(&companions).next()
+        {
+            companions.insert(next);
+            used.insert(next);
+            used.extend(self.imported_by(next, language));
+        }
+        used.remove(name);
+
+        // Java's files are laid out by their packages, wherever the student has put them.
+        let keeps_folders =
+            !language.named_by_class && used.iter().any(|file| file.parent() != name.parent());
+        let source = Source {
+            language: Some(language.name.clone()),
+            resources: used.iter().map(|file| self.root.join(file)).collect(),
+            resource_root: keeps_folders.then(|| self.root.clone()),
+            companions: companions.iter().map(|file| self.root.join(file)).collect(),
+            isolated: true,
+            ..Source::new(Origin::Path(self.root.join(name)))
+        };
+        let all_files = [name].into_iter().chain(used.iter().copied());
+        let contents = all_files.map(|it| (it.as_os_str(), self.files[it].digest));
+        StudentProgram {
+            name: name.to_owned(),
+            other_names: used.iter().map(|&file| self.files[file].name.clone()).collect(),
+            language,
+            source,
+            digest: Digest::of(&Vec::from_iter(contents)),
+        }
+    }
+
+    /// The language of the source `name`, which a `#!` line may choose.
+    pub fn language_of(&self, name: &Path) -> Option<&'a Language> {
+        self.languages.of_program(&self.root.join(name)).ok().flatten()
+    }
+
+    /// The student's files that the source at `path` imports or includes, directly or not.
+    fn imported_by(&self, path: &Path, language: &Language) -> BTreeSet<&Path> {
+        let mut imported = BTreeSet::new();
+        for file in dependencies::used_by(&self.root.join(path), language) {
+            if let Ok(inside) = file.strip_prefix(&self.root)
+                && let Some((known, _)) = self.files.get_key_value(inside)
+            {
+                imported.insert(known.as_path());
+            }
+        }
+        imported
+    }
+
+    /// Whether the C or C++ file `user` has an `#include` of the source at `path` itself.
+    fn includes_whole(&self, user: &Path, path: &Path) -> bool {
+        let text = files::read_text(&self.root.join(user)).unwrap_or_default();
+        let name = files::file_name(path);
+        let mut includes = text.lines().filter(|line| line.trim_start().starts_with('#'));
+        includes.any(|line| line.split(['"', '/']).any(|part| part == name))
+    }
+
+    /// The sources that the compiler must be given besides `main`, which is known to have `used` these.
+    fn companions(
+        &self,
+        main: &Path,
+        language: &Language,
+        used: &BTreeSet<&Path>,
+        spare: &BTreeSet<&Path>,
+    ) -> BTreeSet<&Path> {
+        let mut companions = BTreeSet::new();
+        if !language.compile.has_placeholder("sources") {
+            return companions;
+        }
+        for path in self.files.keys().map(PathBuf::as_path).filter(|it| language.compiles(it)) {
+            let is_needed = match language.dependency_finder() {
+                // It implements one of the program's headers.
+                DependencyFinder::C => {
+                    spare.contains(path)
+                        && (used.contains(path)
+                            || !self.imported_by(path, language).is_disjoint(used))
+                        && !used.iter().chain([&main]).any(|user| self.includes_whole(user, path))
+                }
+                DependencyFinder::Classes => used.contains(path),
+                // The files of a package need not import each other.
+                _ => spare.contains(path) && path.parent() == main.parent(),
+            };
+            if is_needed && path != main && !self.can_start(path) {
+                companions.insert(path);
+            }
+        }
+        companions
+    }
+}
+
+impl CopiedFile {
+    fn new(original: &Path, name: &Path) -> Result<Self, String> {
+        if original.metadata().is_ok_and(|it| it.len() > MAX_SOURCE_BYTES) {
+            return Err(format!("is larger than the limit of {}", show_size(MAX_SOURCE_BYTES)));
+        }
+        let digest =
+            Digest::of_file(original).map_err(|cause| format!("cannot be read: {cause}"))?;
+        Ok(Self { original: original.to_owned(), name: name.to_owned(), digest })
+    }
+}
+
+fn copy_into(root: &Path, files: &BTreeMap<PathBuf, CopiedFile>) -> Result<()> {
+    for (path, file) in files {
+        let copy = root.join(path);
+        fs::create_dir_all(files::folder_of(&copy))
+            .and_then(|()| fs::copy(&file.original, &copy))
+            .with_context(|| files::cannot_write(&copy))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! Shows a class's grades: in the terminal, as a spreadsheet, as a page, and to each student.
+
+mod csv;
+mod feedback;
+mod page;
+mod terminal;
+mod words;
+
+pub use csv::render_csv;
+pub use feedback::write_feedback;
+pub use page::render_page;
+pub use terminal::show;
