@@ -3,6 +3,7 @@
 //! | File | Its job |
 //! |---|---|
 //! | `scaffold.rs`, `starter.rs` | Make a workspace or a problem, and choose what its first solution is. |
+//! | `full_problem.rs` | Makes a small problem that has every part. |
 //! | `listen/` | Receives problems from the browser, and makes problems of them. |
 //! | `add.rs` | Stores a case that the user has typed. |
 //! | `editor.rs` | Opens the user's editor on a case. |
@@ -15,6 +16,7 @@ pub mod accept;
 pub mod add;
 mod case_writer;
 pub mod editor;
+pub mod full_problem;
 pub mod generate;
 pub mod listen;
 pub mod scaffold;

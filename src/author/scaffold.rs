@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::starter::{Facts, Starter, TEMPLATES_FOLDER};
 use crate::config::SETTINGS_FILE;
 use crate::discover::Workspace;
+use crate::language::Language;
 use crate::model::Limits;
 use crate::units::{MIB, show_number};
 use crate::{files, formats};
@@ -54,10 +55,15 @@ pub fn new_problem(
     starter: &Starter,
     limits: Limits,
 ) -> Result<PathBuf> {
-    ensure!(is_valid_id(id), "{id:?} cannot be a problem's id; try `{}`", id_for(id));
-    ensure!(!workspace.manifest(id).exists(), "the problem {id} already exists; choose another id");
+    check_new_id(workspace, id)?;
     let facts = Facts { id, name: id, url: "", limits };
     write_problem(&workspace.problem_folder(id), starter, &facts, &toml_line("title", id))
+}
+
+pub(super) fn check_new_id(workspace: &Workspace, id: &str) -> Result<()> {
+    ensure!(is_valid_id(id), "{id:?} cannot be a problem's id; try `{}`", id_for(id));
+    ensure!(!workspace.manifest(id).exists(), "the problem {id} already exists; choose another id");
+    Ok(())
 }
 
 fn is_valid_id(id: &str) -> bool {
@@ -86,23 +92,35 @@ pub(super) fn write_problem(
     facts: &Facts,
     first_lines: &str,
 ) -> Result<PathBuf> {
-    let limits = facts.limits;
-    let seconds = show_number(limits.time.as_secs_f64(), 3);
-    let mebibytes = show_number(limits.memory_bytes as f64 / MIB as f64, 3);
-    let mut manifest = first_lines.to_owned();
-    manifest += &toml_line("time_limit", &format!("{seconds}s"));
-    manifest += &toml_line("memory_limit", &format!("{mebibytes}MiB"));
-    manifest += &format!("{CHECKER_COMMENT}\n\n[[solutions]]\n");
-    manifest += &toml_line("source", &starter.file_name());
-    if starter.needs_naming() {
-        manifest += &toml_line("language", &starter.language.name);
-    }
+    let manifest = format!(
+        "{first_lines}{}{CHECKER_COMMENT}\n\n{}",
+        limit_lines(facts.limits),
+        solution_table(&starter.file_name(), Some(starter.language))
+    );
 
     make_folder(&formats::usual_data_folder(folder))?;
     let solution = folder.join(starter.file_name());
     files::write_new(&solution, starter.filled_in(facts).as_slice())?;
     files::write_new(&folder.join(formats::MANIFEST), manifest.as_bytes())?;
     Ok(solution)
+}
+
+/// The lines of a manifest that set the time and the memory.
+pub(super) fn limit_lines(limits: Limits) -> String {
+    let seconds = show_number(limits.time.as_secs_f64(), 3);
+    let mebibytes = show_number(limits.memory_bytes as f64 / MIB as f64, 3);
+    toml_line("time_limit", &format!("{seconds}s"))
+        + &toml_line("memory_limit", &format!("{mebibytes}MiB"))
+}
+
+/// The table of a manifest that lists a solution. It names the `language` if the extension alone means
+/// another.
+pub(super) fn solution_table(file_name: &str, language: Option<&Language>) -> String {
+    let mut table = format!("[[solutions]]\n{}", toml_line("source", file_name));
+    if let Some(language) = language.filter(|language| language.shebang.is_some()) {
+        table += &toml_line("language", &language.name);
+    }
+    table
 }
 
 /// A line of TOML that sets `key` to a string, whatever characters that has.

@@ -80,11 +80,6 @@ impl<'a> Starter<'a> {
     pub fn file_name(&self) -> String {
         format!("solution.{}", self.language.extensions[0])
     }
-
-    /// Whether a manifest has to name the language, because the extension alone means another.
-    pub fn needs_naming(&self) -> bool {
-        self.language.shebang.is_some()
-    }
 }
 
 /// A web page's text, changed so that it cannot end a comment or a string in double quotes, and so

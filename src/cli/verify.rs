@@ -1,16 +1,14 @@
 //! `judge verify`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::cases;
 use super::options::{LimitArgs, SessionArgs, target_spec};
-use crate::author::generate::has_recipes;
 use crate::author::verify::verify;
 use crate::config::Config;
-use crate::discover::{Request, Target};
-use crate::generation;
+use crate::discover::Request;
 use crate::model::Problem;
 use crate::report::{Console, RunView, ViewOptions, commands};
 use crate::results::Status;
@@ -21,10 +19,13 @@ use crate::run::{RunOptions, Session};
 #[command(after_help = "\
 Examples:
   judge verify all
-  judge verify package.zip")]
+  judge verify package.zip --strict")]
 pub struct Args {
     /// A problem, a package, or all [default: the problem or workspace here]
     target: Option<PathBuf>,
+    /// Count every warning as a fault
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -36,17 +37,16 @@ pub fn execute(args: &Args, console: &Console) -> Result<Status> {
     let mut found = config.finder(Request::default())?.find(&target_spec(&args.target))?;
     let options = RunOptions::with_limits(args.limits.overrides());
     let mut verified = Vec::new();
-    for Target { problem, .. } in &mut found.targets {
-        if has_recipes(problem) {
-            let session = args.session.start(&config, console)?;
-            let provided = generation::provide_cases(&session, Arc::make_mut(problem))?;
-            commands::generate::provided(console, &provided);
-        }
-        let problem: &Problem = problem;
+    for target in &mut found.targets {
+        cases::provide_all(&args.session.start(&config, console)?, target, console)?;
+        let problem: &Problem = &target.problem;
         let names = problem.solutions.iter().map(|solution| &solution.name);
         let view = RunView::new(console, names, ViewOptions::default());
         let session = Session::new(&config, args.session.settings(), |event| view.follow(&event))?;
-        let (findings, report) = verify(&session, problem, &options)?;
+        let (mut findings, report) = verify(&session, problem, &options)?;
+        if args.strict {
+            findings.make_warnings_faults();
+        }
         view.end_solutions();
         commands::verify::verified(console, problem, &report, &findings);
         verified.push((problem, findings));

@@ -44,8 +44,15 @@ impl<'a> CaseMaker<'a> {
         let origin = match &recipe.input {
             InputRecipe::Given(content) => digest_of(content)?,
             InputRecipe::Generated(call) => {
-                let GeneratorCall { generator, args, retries, input_files, answer_file, is_tidied } =
-                    call.as_ref();
+                let GeneratorCall {
+                    generator,
+                    args,
+                    retries,
+                    input_files,
+                    answer_file,
+                    is_tidied,
+                    seed: _,
+                } = call.as_ref();
                 let generator = self.makers.get(generator)?.digest;
                 Digest::of(&(generator, args, retries, input_files, answer_file, is_tidied))
             }

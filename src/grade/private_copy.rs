@@ -14,7 +14,7 @@ use super::names::without_copy_mark;
 use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::files;
-use crate::language::entry_points::{self, Main};
+use crate::language::entry_points::can_start;
 use crate::language::{DependencyFinder, Language, Languages, dependencies};
 use crate::model::{Origin, Source};
 use crate::units::{MIB, show_size};
@@ -85,11 +85,7 @@ impl<'a> PrivateCopy<'a> {
     /// Whether the source `name` does more than declare things for others to use.
     pub fn can_start(&self, name: &Path) -> bool {
         let file = self.root.join(name);
-        match self.languages.of_path(name) {
-            Some(language) if language.is_script() => entry_points::acts(&file),
-            Some(_) => Main::of_file(&file) != Main::None,
-            None => true,
-        }
+        self.languages.of_path(name).is_none_or(|language| can_start(&file, language))
     }
 
     /// The program that starts at the source `name`. The sources that are `spare` may be compiled

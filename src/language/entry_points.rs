@@ -101,6 +101,11 @@ fn imported_by(
     loaded.iter().map(|other| real_path(other)).filter(|real| *real != real_path(file)).collect()
 }
 
+/// Whether the source `file` does more than declare things for others to use.
+pub fn can_start(file: &Path, language: &Language) -> bool {
+    if language.is_script() { acts(file) } else { Main::of_file(file) != Main::None }
+}
+
 /// Whether the script `file` does something when it is run.
 pub fn acts(file: &Path) -> bool {
     has_action(&files::read_text(file).unwrap_or_default())

@@ -123,6 +123,8 @@ pub struct Authoring {
     pub generated_files: Vec<(PathBuf, Content)>,
     /// The name of the solution that is trusted first for answers.
     pub reference: Option<String>,
+    /// Whether its settings are meant to name every program in its folder.
+    pub names_all_programs: bool,
     pub self_tests: Vec<SelfTest>,
     /// What the problem's format forbids, though solutions can still be judged.
     pub flaws: Vec<String>,

@@ -59,6 +59,8 @@ pub enum Content {
 pub struct GeneratorCall {
     pub generator: Source,
     pub args: Vec<String>,
+    /// The seed, if it is known. It is in the first of the arguments that contains it.
+    pub seed: Option<String>,
     /// Other arguments, which are tried in turn for as long as the generator fails.
     pub retries: Vec<Vec<String>>,
     /// Names of files in its working folder. The first one that it writes is the input.
@@ -123,6 +125,7 @@ impl GeneratorCall {
         Self {
             generator,
             args,
+            seed: None,
             retries: Vec::new(),
             input_files: Vec::new(),
             answer_file: None,

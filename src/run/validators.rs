@@ -78,6 +78,12 @@ impl<'a> Validators<'a> {
         self.0.is_empty()
     }
 
+    /// Whether any of them is run on the input of `case`.
+    pub fn see(&self, case: &Case) -> bool {
+        let args = &case.settings.validator_args;
+        self.0.iter().any(|validator| !args.for_validator(validator.path).is_empty())
+    }
+
     /// Why the case's input is invalid, in the words of the first validator that rejects it.
     pub fn objection(
         &self,

@@ -57,6 +57,7 @@ mod stale_builds;
 mod stale_results;
 mod stress;
 mod stress_scale;
+mod strict_verify;
 mod submit;
 mod support;
 mod task_types;

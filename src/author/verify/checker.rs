@@ -17,7 +17,7 @@ struct Probe<'a> {
     expected: Verdict,
     /// What to tell the setter if one of them does not.
     fault: &'static str,
-    /// Whether the problem's format allows that, so that it is only a doubt.
+    /// Whether the problem's format allows that, so that it is only a warning.
     is_allowed: bool,
     outputs: Vec<Output<'a>>,
 }
@@ -47,7 +47,7 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
             }
         }
         if probe.is_allowed {
-            findings.doubts.extend(misjudged.describe(probe.fault));
+            findings.warn_of_cases(probe.fault, misjudged);
         } else {
             findings.add_for_cases(probe.fault, misjudged);
         }

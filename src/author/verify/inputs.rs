@@ -14,7 +14,9 @@ struct Input<'a> {
 pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> Result<()> {
     let validators = Validators::new(session, problem)?;
     if validators.is_empty() {
-        findings.doubts.push("there is no input validator, so the inputs are unchecked".to_owned());
+        findings
+            .warnings
+            .push("there is no input validator, so the inputs are unchecked".to_owned());
         return Ok(());
     }
     let inputs = list_inputs(problem);

@@ -29,7 +29,7 @@ pub fn check(report: &Report, findings: &mut Findings) {
     for solution in report.by_solution() {
         let summary = solution.summary;
         if let Some(reason) = &summary.skipped {
-            findings.doubts.push(format!("{} was skipped: {reason}", summary.solution));
+            findings.warnings.push(format!("{} was skipped: {reason}", summary.solution));
         } else if !summary.as_expected {
             findings.faults.push(describe_surprise(&solution));
         }

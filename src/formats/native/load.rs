@@ -40,6 +40,7 @@ fn load(home: &Path, reader: &Reader) -> Result<Problem> {
         None => Manifest::default(),
     };
     let mut problem = plain::empty_problem(home);
+    problem.authoring.names_all_programs = true;
     add_cases(&mut problem, home, reader)?;
     configure(&mut problem, home, manifest)
         .with_context(|| text::path(manifest_path.as_deref().unwrap_or(home)))?;

@@ -22,7 +22,7 @@ pub fn add_recipes(problem: &mut Problem, entries: Vec<RecipeEntry>) -> Result<(
         for offset in 0..count {
             let case = case_name(&entry, offset);
             ensure!(names.insert(case.clone()), "the case {case:?} is generated twice");
-            calls.push((case, GeneratorCall::new(generator.clone(), arguments(&entry, offset))));
+            calls.push((case, call(&entry, &generator, offset)));
         }
     }
     let answer = answer_recipe(problem, &names);
@@ -54,11 +54,14 @@ fn case_name(entry: &RecipeEntry, offset: usize) -> String {
 }
 
 /// Each of an entry's cases takes the next seed.
-fn arguments(entry: &RecipeEntry, offset: usize) -> Vec<String> {
-    let seed = entry.seed.unwrap_or(1).wrapping_add(offset as u64);
-    let mut args = vec![seed.to_string(), entry.size.to_string()];
+fn call(entry: &RecipeEntry, generator: &Source, offset: usize) -> GeneratorCall {
+    let seed = entry.seed.unwrap_or(1).wrapping_add(offset as u64).to_string();
+    let mut args = vec![seed.clone(), entry.size.to_string()];
     args.extend_from_slice(&entry.args);
-    args
+    // A generator that is there for one special case gets a seed too, but need not heed it.
+    let is_special = entry.generator.is_some() && entry.count.is_none() && entry.seed.is_none();
+    let seed = if is_special { None } else { Some(seed) };
+    GeneratorCall { seed, ..GeneratorCall::new(generator.clone(), args) }
 }
 
 /// Answers come from the most trusted solution that runs on all the generated `cases`.

@@ -24,3 +24,10 @@ pub fn made_problem(console: &Console, workspace: &Workspace, id: &str, solution
     console
         .note(format!("Put cases such as 1.in and 1.ans in {data_folder}, then: judge run {id}"));
 }
+
+pub fn made_full_problem(console: &Console, id: &str, made: &[PathBuf]) {
+    for path in made {
+        console.say(format!("Made {}", text::path(path)));
+    }
+    console.note(format!("Change them into your own problem, then: judge verify {id} --strict"));
+}

@@ -2,26 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use crate::author::verify::Findings;
+use crate::author::verify::{Findings, SuggestedTimeLimit};
 use crate::model::{Problem, Verdict};
 use crate::report::console::Console;
 use crate::report::grid::grid;
 use crate::report::style::{Tone, paint_verdict};
 use crate::results::{Report, SolutionResults};
 use crate::text::{self, count_of};
+use crate::units::show_time;
 
 /// The table of which cases catch which solutions has at most this many cases.
 const MAX_CASE_ROWS: usize = 40;
 
-/// Shows which cases catch the solutions that are meant to fail, and what is doubtful.
+/// Shows which cases catch the solutions that are meant to fail, a time limit, and the warnings.
 pub fn verified(console: &Console, problem: &Problem, report: &Report, findings: &Findings) {
     let mut wrong = report.by_solution();
     wrong.retain(|solution| solution.summary.may_fail && !solution.results.is_empty());
     if !wrong.is_empty() {
         console.say(format!("{}\n\n{}\n", table_of_catches(&wrong), key_to_table(&wrong)));
     }
-    for doubt in &findings.doubts {
-        console.warn(format!("{}: {doubt}", problem.id));
+    if let Some(SuggestedTimeLimit { limit, slowest }) = findings.suggested_limit {
+        console.note(format!(
+            "{}: the suggested time limit is {}, from the slowest accepted run ({})",
+            problem.id,
+            show_time(limit),
+            show_time(slowest)
+        ));
+    }
+    for warning in &findings.warnings {
+        console.warn(format!("{}: {warning}", problem.id));
     }
 }
 
@@ -33,7 +42,12 @@ pub fn conclude(console: &Console, verified: &[(&Problem, Findings)]) {
     }
     if faults.is_empty() {
         let problems = count_of(verified.len(), "problem");
-        console.say(Tone::Good.paint(format_args!("Sound: nothing to fix in {problems}")));
+        let mut line = Tone::Good.paint(format_args!("Sound: nothing to fix in {problems}"));
+        let warning_count = verified.iter().map(|(_, findings)| findings.warnings.len()).sum();
+        if warning_count > 0 {
+            line += &format!(", but {} to look at", count_of(warning_count, "warning"));
+        }
+        console.say(line);
         return;
     }
     console.say(Tone::Bad.paint("To fix:"));

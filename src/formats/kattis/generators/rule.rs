@@ -195,6 +195,7 @@ impl<'a> RuleReader<'a> {
             is_tidied: false,
             generator: self.generator(&words[0])?,
             args: attempts.next().unwrap_or_default(),
+            seed: SEED.is_match(&command).then(|| seed.to_string()),
             retries: attempts.collect(),
             input_files: vec![format!("{WORKING_NAME}.in")],
             answer_file: Some(format!("{WORKING_NAME}.ans")),
