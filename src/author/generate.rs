@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::case_writer::CaseWriter;
+use super::written_inputs::WrittenInputs;
 use crate::digest::Digest;
 use crate::generation::{CaseMaker, omissions_of, write_content};
 use crate::model::{AnswerRecipe, Case, Content, Generation, Problem, SelfTest};
@@ -71,16 +72,24 @@ pub fn generate(session: &Session, problem: &Problem, replace: bool) -> Result<O
         Ok(generated)
     })?;
     let mut results = Vec::new();
+    let mut written_inputs = WrittenInputs::load(session.cache, problem)?;
     let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (case, attempt) in cases.iter().zip(attempts) {
         match attempt {
-            Ok(generated) => results.push(generated),
+            Ok(generated) => {
+                if let (Some(generation), Some(digest)) = (&case.generation, generated.unique_input)
+                {
+                    written_inputs.add(&generation.input_place, digest);
+                }
+                results.push(generated);
+            }
             Err(error) => {
                 let name = format!("{}/{}", problem.id, case.name);
                 failures.entry(format!("{error:#}")).or_default().push(name);
             }
         }
     }
+    written_inputs.save();
     let mut errors: Vec<String> = omissions_of(failures).into_iter().map(|it| it.reason).collect();
     errors.extend(problem.omissions.iter().map(|it| format!("{}: {}", problem.id, it.reason)));
     for (place, content) in &problem.authoring.generated_files {

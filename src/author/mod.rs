@@ -10,6 +10,7 @@
 //! | `generate.rs` | Makes the cases that a problem has recipes for. |
 //! | `accept.rs` | Records a trusted solution's output as the answer. |
 //! | `case_writer.rs` | Replaces the files of one case, for the two above. |
+//! | `written_inputs.rs` | Remembers which inputs were generated. |
 //! | `verify/` | Checks that a problem is sound. |
 
 pub mod accept;
@@ -22,6 +23,7 @@ pub mod listen;
 pub mod scaffold;
 mod starter;
 pub mod verify;
+mod written_inputs;
 
 pub use case_writer::CaseWriter;
 pub use starter::Starter;

@@ -8,7 +8,7 @@ use super::cases;
 use super::options::{JobArgs, RuleArgs, target_spec};
 use crate::config::Config;
 use crate::discover::{Found, Request, Target};
-use crate::grade::{GradeOptions, Roster, RosterRules, Sheet, grade_class};
+use crate::grade::{GradeOptions, ProblemNames, Roster, RosterRules, Sheet, grade_class};
 use crate::model::Problem;
 use crate::report::{Console, commands, grades, write_to_stdout};
 use crate::results::Status;
@@ -17,6 +17,8 @@ use crate::{files, formats, text};
 
 /// The path that stands for standard output.
 const STDOUT: &str = "-";
+const TESTS_HELP: &str = "What to grade on: a folder of cases, a package, a folder of packages or a \
+                          problem's name [default: the workspace's problems]";
 
 /// Grade a class: every student's programs on every problem
 #[derive(clap::Args)]
@@ -26,6 +28,7 @@ Examples:
   judge grade moodle.zip --tests tests --feedback out  on one folder of cases
 
 Exit status: 0 every program has a grade, 2 some could not be graded.")]
+#[command(mut_arg("tests", |option| option.help(TESTS_HELP)))]
 pub struct Args {
     /// A folder or zip that has a folder or zip for each student, or a download from Moodle or Canvas
     folder: PathBuf,
@@ -130,8 +133,10 @@ fn check_paths(args: &Args, targets: &[Target]) -> Result<()> {
         }
         let is_empty = path.metadata().is_ok_and(|it| it.len() == 0);
         let may_be_sheet = is_empty || extensions.contains(&files::extension(path).as_str());
+        let real = files::resolve(path)?;
         let is_in_use = targets.iter().any(|target| target.has_file(path))
-            || formats::is_part_of_a_case(&files::resolve(path)?);
+            || formats::is_part_of_a_case(&real)
+            || (real.starts_with(files::resolve(&args.folder)?) && !grades::is_own_file(path));
         ensure!(
             may_be_sheet && !is_in_use,
             "{} is no sheet of grades, so it will not be overwritten; give the sheet another name",
@@ -142,17 +147,21 @@ fn check_paths(args: &Args, targets: &[Target]) -> Result<()> {
 }
 
 fn read_roster(args: &Args, config: &Config, targets: &[Target]) -> Result<Roster> {
-    let outputs = [&args.csv, &args.html, &args.feedback].into_iter().flatten();
-    let class = files::resolve(&args.folder)?;
-    // An output that lies deep in a student's folder does not make that the teacher's.
-    let outputs =
-        outputs.flat_map(|it| files::resolve(it)).filter(|it| it.parent() == Some(&class));
-    let mut teachers_paths: Vec<PathBuf> = outputs.collect();
+    let mut teachers_paths = files::list(&files::resolve(&args.folder)?);
+    teachers_paths.retain(|entry| grades::is_own_file(entry) || grades::is_feedback_folder(entry));
+    teachers_paths.extend(
+        args.feedback
+            .iter()
+            .flat_map(|folder| files::resolve(folder))
+            .filter(|it| files::list(it).is_empty()),
+    );
     for Target { problem, .. } in targets {
         let places = [&problem.location.home, problem.location.of_cases()];
         teachers_paths.extend(places.into_iter().flat_map(files::resolve));
     }
+    let problems: Vec<&Problem> = targets.iter().map(|target| target.problem.as_ref()).collect();
     let rules = RosterRules {
+        problem_names: &ProblemNames::new(&problems),
         teachers_paths: &teachers_paths,
         has_one_problem: targets.len() == 1,
         is_source: &|path| config.languages.of_path(path).is_some(),

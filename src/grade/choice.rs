@@ -6,15 +6,19 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::hand_in::{HandIn, HandedFile};
-use super::names::{Fit, Match, ProblemNames};
+use super::names::{Fit, Match, ProblemNames, words};
 use super::private_copy::{PrivateCopy, StudentProgram};
 use crate::cache::Cache;
+use crate::language::entry_points::MAIN_STEMS;
 use crate::language::{Language, Languages};
 use crate::model::Problem;
 use crate::{files, formats, text};
 
-/// Among files that fit a problem equally well, one with such a stem is the solution.
-const USUAL_STEMS: [&str; 4] = ["main", "__main__", "solution", "sol"];
+/// A file that has one of these words in its name, and imports another, only tests that.
+const WORDS_OF_TESTS: [&str; 5] = ["test", "tests", "tester", "testing", "unittest"];
+
+/// Only this many programs are searched for imports of a candidate.
+const MAX_RIVALS: usize = 16;
 
 /// What is the same for every student.
 pub struct Chooser<'a> {
@@ -55,10 +59,12 @@ struct Candidate<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
     can_start: bool,
+    /// A module may have the problem's name, and a `main` of its own for trying it out.
+    is_no_module_of_main: bool,
     fit: Fit,
     names_no_other_problem: bool,
     has_problem_in_own_name: bool,
-    has_usual_stem: bool,
+    is_no_module_of_another: bool,
     is_in_known_language: bool,
 }
 
@@ -76,32 +82,32 @@ impl<'a> Chooser<'a> {
                 other_files.push(text::name(name));
             }
         }
-        let student = Student { chooser: self, copy, candidates };
+        let choosing = Choosing { chooser: self, copy, candidates };
         let mut accounted_for = BTreeSet::new();
-        let by_problem = (0..self.problems.len()).map(|it| student.choice(it, &mut accounted_for));
+        let by_problem = (0..self.problems.len()).map(|it| choosing.choice(it, &mut accounted_for));
         let by_problem: Vec<Choice> = by_problem.collect();
-        let notes = student.notes(&by_problem, &accounted_for);
+        let notes = choosing.notes(&by_problem, &accounted_for);
         Ok(Choices { by_problem, notes, other_files })
     }
 }
 
 /// One student's files while they are being chosen from.
-struct Student<'a, 'b> {
+struct Choosing<'a, 'b> {
     chooser: &'b Chooser<'a>,
     copy: PrivateCopy<'a>,
     candidates: Vec<Candidate<'b>>,
 }
 
-impl<'a, 'b> Student<'a, 'b> {
+impl<'a, 'b> Choosing<'a, 'b> {
     /// The choice for the problem at `index`. The files that it speaks for are then `accounted_for`.
     fn choice(&self, index: usize, accounted_for: &mut BTreeSet<&'b Path>) -> Choice<'a> {
         let best = self.best_candidates(index);
         accounted_for.extend(best.iter().map(|candidate| candidate.name));
         let Some(&first) = best.first() else {
-            let mut unmatched = self.candidates.iter().filter(|it| it.matched.is_none());
-            let Some(closed) = unmatched.find(|it| matches!(it.file, HandedFile::Closed(_))) else {
-                return Choice::Nothing;
-            };
+            // If nothing else is named after any problem, an archive probably has all the work.
+            let closed = self.candidates.iter().find(|it| matches!(it.file, HandedFile::Closed(_)));
+            let has_no_match = self.candidates.iter().all(|it| it.matched.is_none());
+            let (Some(closed), true) = (closed, has_no_match) else { return Choice::Nothing };
             accounted_for.insert(closed.name);
             return self.program_of(closed, index);
         };
@@ -142,15 +148,35 @@ impl<'a, 'b> Student<'a, 'b> {
         if !problems.contains(&index) || graders.any(|it| it.file_name() == name.file_name()) {
             return None;
         }
+        if self.is_test(candidate) {
+            return None;
+        }
         let stem = files::stem(name);
+        let mut users: Vec<&Path> = self.rivals(index).map(|rival| rival.name).collect();
+        users.retain(|user| user != name && self.copy.imports(user, name));
         Some(Claim {
+            is_no_module_of_main: !users.iter().any(|it| MAIN_STEMS.contains(&&*files::stem(it))),
+            is_no_module_of_another: users.is_empty(),
             can_start: has_own_start(problem) || self.copy.can_start(name),
             fit: *fit,
             names_no_other_problem: problems.len() == 1,
             has_problem_in_own_name: self.chooser.names.named_in(&stem).contains(&index),
-            has_usual_stem: USUAL_STEMS.contains(&stem.to_lowercase().as_str()),
             is_in_known_language: self.chooser.languages.of_path(name).is_some(),
         })
+    }
+
+    /// The candidates for the problem at `index` that could start its program.
+    fn rivals(&self, index: usize) -> impl Iterator<Item = &Candidate<'b>> {
+        let for_problem = self.candidates.iter().filter(move |it| it.problems().contains(&index));
+        for_problem.filter(|it| !self.is_test(it) && self.copy.can_start(it.name)).take(MAX_RIVALS)
+    }
+
+    fn is_test(&self, candidate: &Candidate) -> bool {
+        let is_named_so = words(&files::stem(candidate.name))
+            .iter()
+            .any(|it| WORDS_OF_TESTS.contains(&it.as_str()));
+        let is_exact = candidate.matched.as_ref().is_some_and(|it| it.fit == Fit::File);
+        is_named_so && !is_exact && !self.copy.is_self_contained(candidate.name)
     }
 
     fn program_of(&self, candidate: &Candidate, index: usize) -> Choice<'a> {
@@ -165,12 +191,9 @@ impl<'a, 'b> Student<'a, 'b> {
                 text::path(name)
             ));
         };
-        // Where no solution has a `main`, a helper cannot be told from an older version.
-        let mut spare = BTreeSet::new();
-        if !has_own_start(self.chooser.problems[index]) {
-            let for_this_problem = |it: &&Candidate| it.problems().iter().all(|&it| it == index);
-            spare.extend(self.candidates.iter().filter(for_this_problem).map(|it| it.name));
-        }
+        let others = self.candidates.iter();
+        let for_no_other = others.filter(|other| other.problems().iter().all(|&it| it == index));
+        let spare = for_no_other.map(|other| other.name).collect();
         Choice::Program(Box::new(self.copy.program(name, language, &spare)))
     }
 
@@ -183,12 +206,13 @@ impl<'a, 'b> Student<'a, 'b> {
 
     fn notes(&self, choices: &[Choice], accounted_for: &BTreeSet<&Path>) -> Vec<String> {
         let mut helpers = BTreeSet::new();
-        for choice in choices {
+        let mut notes = Vec::new();
+        for (choice, problem) in choices.iter().zip(self.chooser.problems) {
             if let Choice::Program(program) = choice {
+                notes.extend(self.note_on_grader(program, problem));
                 helpers.extend(program.other_names.iter().map(|name| name.as_path()));
             }
         }
-        let mut notes = Vec::new();
         for candidate in &self.candidates {
             if !accounted_for.contains(candidate.name) && !helpers.contains(candidate.name) {
                 notes.push(format!("{} {}", text::path(candidate.name), self.excuse(candidate)));
@@ -197,10 +221,23 @@ impl<'a, 'b> Student<'a, 'b> {
         notes
     }
 
+    fn note_on_grader(&self, program: &StudentProgram, problem: &Problem) -> Option<String> {
+        let graders = &problem.interface.graders.files;
+        let has_any = graders.iter().any(|file| self.chooser.languages.of_path(file).is_some());
+        if !has_any || graders.iter().any(|file| program.language.compiles(file)) {
+            return None;
+        }
+        let (name, language) = (text::path(&program.name), &program.language.title);
+        Some(format!("{name} runs alone, since {} has no grader in {language}", problem.id))
+    }
+
     /// Why a candidate that was not chosen is not judged.
     fn excuse(&self, candidate: &Candidate<'b>) -> String {
         if let Some(fault) = self.fault_of(candidate) {
             return fault.clone();
+        }
+        if self.is_test(candidate) {
+            return "is taken for a test of another file, so it is not judged".to_owned();
         }
         let Some(&index) = candidate.problems().first() else {
             return "is named after no problem, so it is not judged".to_owned();

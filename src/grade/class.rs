@@ -10,7 +10,6 @@ use super::sheet::{Cell, Column, Obstacle, Row, Sheet};
 use crate::language::Language;
 use crate::model::{LimitOverrides, Problem};
 use crate::run::Session;
-use crate::text;
 
 pub struct GradeOptions<'a> {
     pub limits: LimitOverrides,
@@ -85,11 +84,7 @@ fn row(student: &Student, choices: &Choices) -> Row {
 }
 
 fn warnings(problems: &[&Problem], roster: &Roster) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if !roster.strays.is_empty() {
-        let names = Vec::from_iter(roster.strays.iter().map(|file| text::path(file)));
-        warnings.push(format!("these files belong to no student: {}", text::some_of(&names)));
-    }
+    let mut warnings = roster.warnings.clone();
     for Problem { id, scoring, .. } in problems {
         if scoring.objective.is_some() && !scoring.has_scores {
             warnings.push(format!("{id}: every valid output passes, whatever its score"));

@@ -13,7 +13,9 @@ const MAX_FILES: usize = 10_000;
 /// A zip may hold a zip, up to this many in all.
 const MAX_ZIP_DEPTH: usize = 3;
 /// Editors and package managers fill these with sources that the student has not written.
-const FOLDERS_OF_TOOLS: [&str; 4] = ["CMakeFiles", "node_modules", "site-packages", "venv"];
+const FOLDERS_OF_TOOLS: [&str; 4] = ["CMakeFiles", "node_modules", "obj", "site-packages"];
+/// A virtual environment of Python has this file, whatever its folder is called.
+const MARK_OF_ENVIRONMENT: &str = "pyvenv.cfg";
 /// Of two different files with one name, the second is put in this folder.
 const DUPLICATE_FOLDER: &str = "duplicate";
 
@@ -124,5 +126,8 @@ impl HandedFile {
 }
 
 fn is_students_own(entry: &DirEntry) -> bool {
-    files::is_worth_walking(entry) && !FOLDERS_OF_TOOLS.iter().any(|it| entry.file_name() == *it)
+    let is_of_tool = entry.file_type().is_dir()
+        && (FOLDERS_OF_TOOLS.iter().any(|name| entry.file_name() == *name)
+            || entry.path().join(MARK_OF_ENVIRONMENT).exists());
+    files::is_worth_walking(entry) && !is_of_tool
 }

@@ -46,7 +46,11 @@ struct Contender<'a> {
 
 impl<'a> ProblemGrader<'a> {
     /// Fails if no program could get a fair grade on `problem`.
-    pub fn new(session: &'a Session, problem: &'a Problem, limits: LimitOverrides) -> Result<Self> {
+    pub fn new(
+        session: &'a Session,
+        problem: &'a Problem,
+        mut limits: LimitOverrides,
+    ) -> Result<Self> {
         if let Some(omission) = problem.omissions.first() {
             bail!("{}", omission.reason);
         }
@@ -60,6 +64,9 @@ impl<'a> ProblemGrader<'a> {
             text::some_of(&unanswered)
         );
 
+        if limits.time.is_none() {
+            limits.time = run::derived_time_limit(session, problem)?;
+        }
         let rules = digest_of_rules(session, problem, limits)?;
         let mut case_keys = Vec::new();
         for case in &problem.cases {
@@ -223,12 +230,9 @@ impl<'a> ProblemGrader<'a> {
 
 /// A digest of all that bears on every verdict of `problem`. Its points do not.
 fn digest_of_rules(session: &Session, problem: &Problem, limits: LimitOverrides) -> Result<Digest> {
-    let Problem { interface, limits: own_limits, solutions, .. } = problem;
+    let Problem { interface, limits: own_limits, .. } = problem;
     let mut paths: Vec<&Path> = Vec::new();
     paths.extend(interface.graders.files.iter().chain(interface.includes.values()).map(Path::new));
-    if own_limits.timing.derive_in_steps_of.is_some() {
-        paths.extend(solutions.iter().filter_map(|solution| solution.source.path()));
-    }
     let all_files = paths.into_iter().flat_map(|path| files::walk(path, usize::MAX).flatten());
     let mut contents: Vec<String> =
         all_files.filter_map(|file| Some(Digest::of_file(&file).ok()?.hex())).collect();

@@ -9,6 +9,9 @@ use std::path::Path;
 use crate::model::Problem;
 use crate::{files, text};
 
+/// A folder of such a name may be for a problem or for a language, so a file's own name goes first.
+const LANGUAGE_FOLDERS: [&str; 3] = ["c", "c++", "c#"];
+
 /// How well a path fits a problem, from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -20,8 +23,7 @@ pub enum Fit {
     InFile,
     /// A folder has just that name, as in `a/main.py`.
     Folder,
-    /// The file has, but for the mark of a copy, as in `a (1).py`.
-    CopyOfFile,
+    /// The file has, but for any mark of a copy, as in `a.py` and `a (1).py`.
     File,
 }
 
@@ -58,8 +60,10 @@ impl ProblemNames {
         let stem = files::stem(path);
         let folders: Vec<String> = path.iter().rev().skip(1).map(text::name).collect();
         let mut matches = vec![(Fit::File, self.called(&stem))];
-        matches.extend(without_copy_mark(&stem).map(|it| (Fit::CopyOfFile, self.called(it))));
-        matches.extend(folders.iter().map(|folder| (Fit::Folder, self.called(folder))));
+        matches.extend(without_copy_mark(&stem).map(|it| (Fit::File, self.called(it))));
+        let is_for_language = |it: &&String| LANGUAGE_FOLDERS.contains(&it.to_lowercase().as_str());
+        let for_problems = folders.iter().filter(|folder| !is_for_language(folder));
+        matches.extend(for_problems.map(|folder| (Fit::Folder, self.called(folder))));
         matches.push((Fit::InFile, self.named_in(&stem)));
         matches.extend(folders.iter().map(|folder| (Fit::InFolder, self.named_in(folder))));
         if self.problem_count == 1 {
@@ -111,7 +115,7 @@ fn is_number(word: &str) -> bool {
 }
 
 /// The words and numbers of `name`, in lower case.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for piece in name.split(|character: char| !character.is_alphanumeric()) {
         let characters: Vec<char> = piece.chars().collect();
@@ -162,8 +166,8 @@ mod tests {
             ("twosum.c", Some((Fit::File, &["two-sum"]))),
             ("BinarySearch.java", Some((Fit::File, &["b"]))),
             ("01.c", Some((Fit::File, &["1"]))),
-            ("sum (1).py", Some((Fit::CopyOfFile, &["sum"]))),
-            ("1-2.py", Some((Fit::CopyOfFile, &["1"]))),
+            ("sum (1).py", Some((Fit::File, &["sum"]))),
+            ("1-2.py", Some((Fit::File, &["1"]))),
             ("sum/src/main_v1.c", Some((Fit::Folder, &["sum"]))),
             ("sum/b/main.c", Some((Fit::Folder, &["b"]))),
             ("ann_two_sum_final.py", Some((Fit::InFile, &["two-sum"]))),

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::c_sources;
 use super::hand_in::{HandIn, HandedFile};
-use super::names::without_copy_mark;
+use super::other_names::other_names;
 use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::files;
@@ -34,7 +35,7 @@ pub struct PrivateCopy<'a> {
 #[derive(Clone)]
 struct CopiedFile {
     original: PathBuf,
-    /// This differs from its path in the copy if that has lost a mark, so that imports find it.
+    /// This differs from its path in the copy if that is one of its [`other_names`].
     name: PathBuf,
     digest: Digest,
 }
@@ -65,15 +66,12 @@ impl<'a> PrivateCopy<'a> {
                 }
             }
         }
-        for file in files.clone().into_values() {
-            if let Some(stem) = without_copy_mark(&files::stem(&file.name)) {
-                let extension = file.name.extension().unwrap_or_default();
-                let unmarked = file.name.with_file_name(stem).with_added_extension(extension);
-                files.entry(unmarked).or_insert(file);
-            }
-        }
+        let originals = files.iter().map(|(name, file)| (name.as_path(), file.original.as_path()));
+        let others = other_names(&originals.collect()).into_iter();
+        let others: Vec<_> = others.map(|(other, name)| (other, files[name].clone())).collect();
+        files.extend(others);
         let key = Vec::from_iter(files.iter().map(|(path, file)| (path.as_os_str(), file.digest)));
-        let root = cache.folder("students", &key, |root| copy_into(root, &files))?;
+        let root = cache.folder("students", &key, |root| copy_into(root, &files, languages))?;
         Ok(Self { root, files, faults, languages })
     }
 
@@ -148,12 +146,46 @@ impl<'a> PrivateCopy<'a> {
         imported
     }
 
-    /// Whether the C or C++ file `user` has an `#include` of the source at `path` itself.
-    fn includes_whole(&self, user: &Path, path: &Path) -> bool {
-        let text = files::read_text(&self.root.join(user)).unwrap_or_default();
-        let name = files::file_name(path);
-        let mut includes = text.lines().filter(|line| line.trim_start().starts_with('#'));
-        includes.any(|line| line.split(['"', '/']).any(|part| part == name))
+    /// Whether the source `user` imports or includes the file `name`, directly or not.
+    pub fn imports(&self, user: &Path, name: &Path) -> bool {
+        let Some(language) = self.languages.of_path(user) else { return false };
+        self.imported_by(user, language).iter().any(|&path| self.files[path].name == name)
+    }
+
+    /// Whether the source `name` imports none of the student's other files.
+    pub fn is_self_contained(&self, name: &Path) -> bool {
+        self.languages.of_path(name).is_none_or(|it| self.imported_by(name, it).is_empty())
+    }
+
+    fn code_of(&self, path: &Path) -> String {
+        files::read_text(&self.root.join(path)).unwrap_or_default()
+    }
+
+    /// Whether the C or C++ source at `path` has to be linked with `main`, which has `used` these.
+    fn is_linked_with(
+        &self,
+        path: &Path,
+        main: &Path,
+        used: &BTreeSet<&Path>,
+        language: &Language,
+    ) -> bool {
+        let (code, main_code) = (self.code_of(path), self.code_of(main));
+        let mut users: Vec<String> = used.iter().map(|user| self.code_of(user)).collect();
+        users.push(main_code.clone());
+        let mut included = users.iter().flat_map(|user| c_sources::includes(user));
+        if included.any(|it| Path::new(it).file_name() == path.file_name()) {
+            return false;
+        }
+        // Where a grader has the `main`, an older version of the solution looks like a helper.
+        let own_functions = c_sources::defined_functions(&main_code);
+        if !self.can_start(main) && !own_functions.is_disjoint(&c_sources::defined_functions(&code))
+        {
+            return false;
+        }
+        let headers: BTreeSet<&PathBuf> = used.iter().map(|&it| &self.files[it].name).collect();
+        let mut own_files = self.imported_by(path, language).into_iter().chain([path]);
+        own_files.any(|it| headers.contains(&self.files[it].name))
+            || users.iter().any(|user| c_sources::calls_into(user, &code))
     }
 
     /// The sources that the compiler must be given besides `main`, which is known to have `used` these.
@@ -169,19 +201,18 @@ impl<'a> PrivateCopy<'a> {
             return companions;
         }
         for path in self.files.keys().map(PathBuf::as_path).filter(|it| language.compiles(it)) {
+            if path == main || self.can_start(path) {
+                continue;
+            }
             let is_needed = match language.dependency_finder() {
-                // It implements one of the program's headers.
                 DependencyFinder::C => {
-                    spare.contains(path)
-                        && (used.contains(path)
-                            || !self.imported_by(path, language).is_disjoint(used))
-                        && !used.iter().chain([&main]).any(|user| self.includes_whole(user, path))
+                    spare.contains(path) && self.is_linked_with(path, main, used, language)
                 }
                 DependencyFinder::Classes => used.contains(path),
                 // The files of a package need not import each other.
                 _ => spare.contains(path) && path.parent() == main.parent(),
             };
-            if is_needed && path != main && !self.can_start(path) {
+            if is_needed {
                 companions.insert(path);
             }
         }
@@ -200,11 +231,20 @@ impl CopiedFile {
     }
 }
 
-fn copy_into(root: &Path, files: &BTreeMap<PathBuf, CopiedFile>) -> Result<()> {
+fn copy_into(
+    root: &Path,
+    files: &BTreeMap<PathBuf, CopiedFile>,
+    languages: &Languages,
+) -> Result<()> {
     for (path, file) in files {
+        let mut content = files::read_bytes(&file.original)?;
+        // javac refuses a whole file for one letter of a comment that is not in UTF-8.
+        if languages.of_path(path).is_some_and(|language| language.named_by_class) {
+            content = files::read_text(&file.original)?.into_bytes();
+        }
         let copy = root.join(path);
         fs::create_dir_all(files::folder_of(&copy))
-            .and_then(|()| fs::copy(&file.original, &copy))
+            .and_then(|()| fs::write(&copy, content))
             .with_context(|| files::cannot_write(&copy))?;
     }
     Ok(())

@@ -7,16 +7,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::downloads::{DownloadName, Site};
 use super::hand_in::HandIn;
+use super::names::ProblemNames;
 use crate::cache::Cache;
 use crate::{files, formats, text};
 
 const MAX_STUDENTS: usize = 100_000;
+const MIN_DIGITS_OF_SURE_ID: usize = 3;
 
 pub struct Roster {
     /// They are in the natural order of their names, which all differ.
     pub students: Vec<Student>,
-    /// The files that belong to no student.
-    pub strays: Vec<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Student {
@@ -31,6 +32,7 @@ pub struct RosterRules<'a> {
     pub teachers_paths: &'a [PathBuf],
     /// With one problem, a class may be a folder of sources that are named after their students.
     pub has_one_problem: bool,
+    pub problem_names: &'a ProblemNames,
     pub is_source: &'a dyn Fn(&Path) -> bool,
     pub cache: &'a Cache,
 }
@@ -50,7 +52,7 @@ struct Download {
 impl Roster {
     /// Reads the class in the folder or the zip at `place`.
     pub fn read(place: &Path, rules: &RosterRules) -> Result<Self> {
-        let mut entries = files::list(&class_folder(place, rules.cache)?);
+        let mut entries = files::list(&class_folder(place, rules)?);
         entries.retain(|entry| !rules.teachers_paths.iter().any(|path| path.starts_with(entry)));
         let shown = text::path(place);
         ensure!(entries.len() <= MAX_STUDENTS, "{shown} has more than {MAX_STUDENTS} entries");
@@ -61,16 +63,20 @@ impl Roster {
         for entry in entries {
             if let Some(download) = Download::at(&entry, Path::new("")) {
                 downloads.push(download);
-            } else if let Some(assignment) = downloads_in(&entry, rules.cache) {
-                downloads.extend(assignment);
+            } else if let Some(assignment) = Assignment::at(&entry, rules) {
+                downloads.extend(assignment.downloads);
+                strays.extend(assignment.strays);
             } else if let Some(student) = name_of_container(&entry) {
                 hand_ins.entry(student).or_default().add_contents(&entry, "".as_ref(), rules.cache);
             } else {
                 strays.push(entry);
             }
         }
-        add_downloads(&downloads, &mut hand_ins, rules.cache);
-        if hand_ins.is_empty() && rules.has_one_problem {
+        let mut warnings = add_downloads(&downloads, &mut hand_ins, rules.cache);
+        // A source or two beside the students' folders are more likely the teacher's own.
+        let source_count = strays.iter().filter(|file| (rules.is_source)(file)).count();
+        let are_students = hand_ins.is_empty() || source_count >= hand_ins.len().max(2);
+        if are_students && rules.has_one_problem {
             for source in strays.extract_if(.., |file| (rules.is_source)(file)) {
                 let hand_in = hand_ins.entry(files::stem(&source)).or_default();
                 hand_in.add_file(&source, files::file_name(&source).as_ref(), rules.cache);
@@ -82,15 +88,19 @@ impl Roster {
              download from Moodle or Canvas"
         );
 
+        if !strays.is_empty() {
+            let names = Vec::from_iter(strays.iter().map(|file| text::path(file)));
+            warnings.push(format!("these files belong to no student: {}", text::some_of(&names)));
+        }
         let mut students: Vec<Student> =
             hand_ins.into_iter().map(|(name, hand_in)| Student { name, hand_in }).collect();
         students.sort_by(|first, second| natord::compare_ignore_case(&first.name, &second.name));
-        Ok(Self { students, strays })
+        Ok(Self { students, warnings })
     }
 }
 
 /// The folder whose entries are the students'. A zip may wrap them all in one more folder.
-fn class_folder(place: &Path, cache: &Cache) -> Result<PathBuf> {
+fn class_folder(place: &Path, rules: &RosterRules) -> Result<PathBuf> {
     if !formats::is_zip(place) {
         let folder = files::resolve(place)?;
         folder.read_dir().with_context(|| {
@@ -98,14 +108,20 @@ fn class_folder(place: &Path, cache: &Cache) -> Result<PathBuf> {
         })?;
         return Ok(folder);
     }
-    let folder = formats::unpack_whole(place, cache)?;
+    let folder = formats::unpack_whole(place, rules.cache)?;
     if let [only] = files::list(&folder).as_slice()
+        && only.is_dir()
         && Download::at(only, Path::new("")).is_none()
-        && files::list(only).iter().any(|inner| name_of_container(inner).is_some())
+        && (rules.has_one_problem || files::list(only).iter().any(|it| is_named_after_student(it)))
     {
         return Ok(only.clone());
     }
     Ok(folder)
+}
+
+/// Whether `path` may be one student's among others, in a class with several problems.
+fn is_named_after_student(path: &Path) -> bool {
+    name_of_container(path).is_some() || Download::at(path, Path::new("")).is_some()
 }
 
 /// The name of a folder, or of an archive without its extensions.
@@ -114,20 +130,36 @@ fn name_of_container(path: &Path) -> Option<String> {
     if path.is_dir() { Some(name) } else { formats::archive_stem(&name).map(str::to_owned) }
 }
 
-/// What is in a folder or a zip, if that is a site's download of one assignment.
-fn downloads_in(container: &Path, cache: &Cache) -> Option<Vec<Download>> {
-    let assignment = PathBuf::from(name_of_container(container)?);
-    let mut folder = container.to_owned();
-    if !container.is_dir() {
-        folder = formats::unpack_whole(container, cache).ok()?;
+/// A site's download of one assignment, in a class that has several.
+struct Assignment {
+    downloads: Vec<Download>,
+    strays: Vec<PathBuf>,
+}
+
+impl Assignment {
+    /// What is in the folder or the zip at `container`, unless that is more likely one student's.
+    fn at(container: &Path, rules: &RosterRules) -> Option<Self> {
+        let name = name_of_container(container)?;
+        let mut folder = container.to_owned();
+        if !container.is_dir() {
+            folder = formats::unpack_whole(container, rules.cache).ok()?;
+        }
+        let mut assignment = Self { downloads: Vec::new(), strays: Vec::new() };
+        for entry in files::list(&folder) {
+            match Download::at(&entry, Path::new(&name)) {
+                Some(download) => assignment.downloads.push(download),
+                None => assignment.strays.push(entry),
+            }
+        }
+        // One student's own `01_02_sum.py` looks like a name from Canvas, but for its short numbers.
+        let downloads = &assignment.downloads;
+        let first = downloads.first()?;
+        let is_for_problem = !rules.problem_names.named_in(&name).is_empty();
+        let has_several_students = downloads.iter().any(|it| it.id != first.id)
+            && downloads.iter().all(|it| it.id.len() >= MIN_DIGITS_OF_SURE_ID);
+        let is_certain = first.site == Site::Moodle || is_for_problem || has_several_students;
+        is_certain.then_some(assignment)
     }
-    let entries = files::list(&folder);
-    let downloads: Vec<Download> =
-        entries.iter().map(|entry| Download::at(entry, &assignment)).collect::<Option<_>>()?;
-    // One student's own `sum_2024_10_final.py` looks like a name from Canvas.
-    let first = downloads.first()?;
-    let is_certain = first.site == Site::Moodle || downloads.iter().any(|it| it.id != first.id);
-    is_certain.then_some(downloads)
 }
 
 impl Download {
@@ -151,8 +183,13 @@ impl Download {
     }
 }
 
-/// Gives each download to its student. Namesakes get their IDs after their names.
-fn add_downloads(downloads: &[Download], hand_ins: &mut BTreeMap<String, HandIn>, cache: &Cache) {
+/// Gives each download to its student. Namesakes get their IDs after their names. It returns a warning
+/// for those who cannot be followed from one assignment to the next.
+fn add_downloads(
+    downloads: &[Download],
+    hand_ins: &mut BTreeMap<String, HandIn>,
+    cache: &Cache,
+) -> Vec<String> {
     let mut ids: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
     for download in downloads {
         ids.entry((&download.student, download.scope_of_id())).or_default().insert(&download.id);
@@ -168,4 +205,15 @@ fn add_downloads(downloads: &[Download], hand_ins: &mut BTreeMap<String, HandIn>
             hand_in.add_file(path, &assignment.join(file), cache);
         }
     }
+    let mut warnings = Vec::new();
+    for (&(student, scope), own_ids) in &ids {
+        if own_ids.len() > 1 && scope.is_some_and(|it| !it.as_os_str().is_empty()) {
+            warnings.push(format!(
+                "several students are called {student}, and Moodle numbers them anew in each \
+                 assignment; add up their rows by hand"
+            ));
+        }
+    }
+    warnings.dedup();
+    warnings
 }

@@ -112,6 +112,11 @@ impl<'a> BuiltSubmission<'a> {
         self.machine_factor.0 * of_language.unwrap_or_default().0
     }
 
+    /// The problem's time limit, with the machine's factor but without a language's.
+    pub(super) fn time_limit_on_this_machine(&self) -> Duration {
+        self.problem_limits().time.mul_f64(self.machine_factor.0)
+    }
+
     /// The limits of the problem in this run.
     pub fn problem_limits(&self) -> Limits {
         self.base_limits.with(self.overrides)

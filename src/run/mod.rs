@@ -73,7 +73,7 @@ pub use judgement::Judgement;
 pub use machine::{core_count, this_machine};
 pub use options::RunOptions;
 pub use output_keeper::OutputKeeper;
-pub use prepare::prepare;
+pub use prepare::{derived_time_limit, prepare};
 pub use session::{Session, SessionSettings, Verbosity};
 pub use shard::{ShardNumber, mark_as_shard};
 pub use validators::Validators;

@@ -1,6 +1,7 @@
 //! The first step of a run: builds every program, and settles every limit.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -28,6 +29,22 @@ pub fn prepare<'a>(
         built.extend(prepare_problem(session, of_problem, options)?);
     }
     Ok(built)
+}
+
+/// The time limit that `problem` gets on this machine if it states none, as a limit that overrides
+/// others has to be given: before the machine's factor.
+pub fn derived_time_limit(session: &Session, problem: &Problem) -> Result<Option<Duration>> {
+    if problem.limits.timing.derive_in_steps_of.is_none() {
+        return Ok(None);
+    }
+    let mut submissions = Vec::new();
+    for solution in problem.trusted_solutions() {
+        submissions.push(Submission { problem, solution, cases: Vec::new(), position: 0 });
+    }
+    let options = RunOptions { keeps_going: true, ..RunOptions::default() };
+    let built = prepare(session, &submissions, &options)?;
+    let runnable = built.iter().find(|submission| submission.runnable().is_some());
+    Ok(runnable.map(|it| it.time_limit_on_this_machine().div_f64(session.time_factor.0)))
 }
 
 fn build_side_by_side(session: &Session, submissions: &[Submission]) -> Result<()> {

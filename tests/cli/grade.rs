@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{Output, PYTHON, SUM, SUM_OF_SMALL, TestFolder, can_sandbox, require};
+use crate::support::{Output, PYTHON, SUM, SUM_OF_SMALL, TestFolder, can_sandbox, kattis, require};
 
 const PRODUCT: &str = "a, b = map(int, input().split())\nprint(a * b)\n";
 
@@ -212,4 +212,64 @@ fn a_problem_that_cannot_be_judged_whole_gives_no_grades() {
     let (output, rows) = grade(&folder, "class");
     output.exits(2).says("sum: some cases have no answer: 4");
     assert_eq!(rows, ["ann,100,,100"]);
+}
+
+#[test]
+fn helpers_tests_and_tools_are_not_taken_for_the_program() {
+    require!(PYTHON);
+    let folder = course();
+    let module = "def add(a, b): return a + b\nif __name__ == '__main__': print(add(1, 1))";
+    folder.write("class/ann/sum/sum.py", module);
+    folder.write(
+        "class/ann/sum/main.py",
+        "from sum import add\nprint(add(*map(int, input().split())))",
+    );
+    folder.write("class/ann/sum/env/pyvenv.cfg", "");
+    folder.write("class/ann/sum/env/bin/sum.py", "print(0)");
+    folder.write("class/bob/calc.py", module);
+    folder.write("class/bob/test_sum.py", "import calc\nprint(calc.add(1, 1))");
+    folder.write("class/bob/product.py", PRODUCT);
+    folder.write("class/bob/report.rar", "");
+    folder.write("class/cy/01_01_sum.py", SUM);
+    folder.write("class/cy/02_01_product.py", PRODUCT);
+    folder.write("class/di/sum.py", SUM_OF_SMALL);
+    folder.write("class/di/sum-1.py", SUM);
+    folder.write("class/product/ed_7_8_main.py", PRODUCT);
+    folder.write("class/product/Thumbs.db", "");
+    let (output, rows) = grade(&folder, "class");
+    output.says("test_sum.py is taken for a test").says("could be the solution: sum-1.py, sum.py");
+    assert_eq!(rows, ["ann,,100,100", "bob,100,,100", "cy,100,100,200", "di,,,0", "ed,100,,100"]);
+
+    folder.write("class/ann/index.html", "my report");
+    folder.judge("grade class --html class/ann/index.html").exits(2).says("not be overwritten");
+}
+
+#[test]
+fn a_c_project_is_built_as_on_the_students_own_computer() {
+    require!("gcc");
+    let folder = course();
+    let main = "#include <stdio.h>\n\
+                int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }";
+    let add = "int add(int a, int b) { return a + b; }";
+    folder.write("class/ann/sum/src/main.c", format!("#include \"add.h\"\n{main}"));
+    folder.write("class/ann/sum/src/impl.c", format!("#include \"add.h\"\n{add}"));
+    folder.write("class/ann/sum/include/Add.h", "int add(int, int);");
+    folder.write("class/bob/sum.c", format!("int add(int, int);\n{main}"));
+    folder.write("class/bob/helpers.c", add);
+    folder.write("class/bob/scratch.c", "unfinished");
+    assert_eq!(grade(&folder, "class").1, ["ann,,100,100", "bob,,100,100"]);
+}
+
+#[test]
+fn results_do_not_outlive_a_derived_time_limit() {
+    require!(PYTHON);
+    let folder =
+        kattis::package("problem_format_version: 2025-09\nlimits: { time_resolution: 0.2 }");
+    let spinning =
+        |seconds| format!("import time\n{SUM}while time.process_time() < {seconds}: pass");
+    folder.write("p/submissions/accepted/sum.py", spinning("0.4 * (a == 9)"));
+    folder.write("class/ann/a.py", spinning("0.7"));
+    assert_eq!(grade(&folder, "class --tests p").1, ["ann,0,0"]);
+    folder.write_case("p/data/secret/heavy", "9 1\n", "10\n");
+    assert_eq!(grade(&folder, "class --tests p").1, ["ann,100,100"]);
 }

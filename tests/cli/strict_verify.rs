@@ -55,6 +55,7 @@ fn a_sloppy_problem_is_sound_but_fails_strictly() {
     folder.judge("gen p").exits(0);
     edit(&folder, "problem.toml", "count = 3", "count = 2");
     edit(&folder, "problem.toml", "size = 30", "size = 31");
+    edit(&folder, "problem.toml", "secret/negative\"\nsize = 1000", "secret/below\"\nsize = 99");
     folder.write("problems/p/validator.py", "import sys\nassert len(sys.stdin.read()) < 99999");
     folder.write("problems/p/forgotten.py", "print(1)");
     folder.write("problems/p/library.py", "def unused(): pass");
@@ -74,7 +75,8 @@ fn a_checker_that_accepts_too_much_or_crashes_is_noticed() {
     folder.write("problems/p/checker.py", start);
     verify_with_warnings(&folder, 1).says("checker, which accepts garbage: ");
     folder.write("problems/p/checker.py", format!("{start}int(words[0])"));
-    verify_with_warnings(&folder, 3)
+    verify_with_warnings(&folder, 5)
+        .says("accepts -987654321 for an answer's last number")
         .says("fails on garbage")
         .says("accepts garbage after an answer")
         .says("accepts another case's answer");
@@ -102,7 +104,8 @@ fn a_bound_that_the_validator_reports_must_be_reached() {
         open(sys.argv[-1], "w").write(f'"n":{hits}\nconstant-bounds "n": 1 1001\n')
     if len(values)"#;
     edit(&folder, "validator.py", "\n    if len(values)", reporting);
-    verify_with_warnings(&folder, 1).says("add cases, since none reaches n = 1001\n");
+    verify_with_warnings(&folder, 1)
+        .says("add cases, since none reaches the upper bound of n (1001)\n");
     edit(&folder, "problem.toml", "size = 1000", "size = 1001");
     folder.judge("verify p --strict").exits(0);
 }

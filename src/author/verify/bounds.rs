@@ -118,12 +118,13 @@ impl Tally {
         let mut descriptions = Vec::new();
         for ((variable, side), sightings) in &self.0 {
             for value in sightings.unreached_values() {
-                descriptions.push(match (side, value) {
-                    (Side::Feature, _) => format!("the feature {variable:?}"),
-                    (_, Some(value)) => format!("{variable} = {value}"),
-                    (Side::Lower, None) => format!("the lower bound of {variable}"),
-                    (Side::Upper, None) => format!("the upper bound of {variable}"),
-                });
+                let mut description = match side {
+                    Side::Feature => format!("the feature {variable:?}"),
+                    Side::Lower => format!("the lower bound of {variable}"),
+                    Side::Upper => format!("the upper bound of {variable}"),
+                };
+                description.extend(value.map(|value| format!(" ({value})")));
+                descriptions.push(description);
             }
         }
         descriptions
@@ -162,7 +163,10 @@ mod tests {
 
     #[test]
     fn a_subtasks_own_bound_must_be_reached_and_a_moving_bound_only_once() {
-        assert_eq!(unreached(&[("small", "9", true), ("large", "99", false)]), "n = 99");
+        assert_eq!(
+            unreached(&[("small", "9", true), ("large", "99", false)]),
+            "the upper bound of n (99)"
+        );
         assert_eq!(unreached(&[("small", "9", true), ("large", "9", false)]), "");
         assert_eq!(unreached(&[("all", "3", true), ("all", "4", false)]), "");
         assert_eq!(unreached(&[("all", "3", false), ("all", "4", false)]), "the upper bound of n");

@@ -3,14 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use super::findings::{FaultyCases, Findings};
+use crate::author::written_inputs::WrittenInputs;
 use crate::language::entry_points;
 use crate::model::{Problem, Source};
 use crate::run::Session;
-use crate::{files, text};
+use crate::{files, formats, text};
 
 /// Programs are looked for this deep in a problem's folder.
-const SEARCH_DEPTH: usize = 3;
+const SEARCH_DEPTH: usize = 8;
 /// These hold what contestants are given, and what tools have made.
 const FOLDERS_OF_NO_SOLUTIONS: [&str; 5] =
     ["attachments", "statement", "target", "node_modules", "venv"];
@@ -24,12 +27,11 @@ pub fn check_programs(session: &Session, problem: &Problem, findings: &mut Findi
     let known = known_paths(session, problem);
     let mut unlisted = Vec::new();
     for file in files::walk(home, SEARCH_DEPTH).flatten() {
-        let Some(language) = session.languages.of_path(&file) else { continue };
         let inside = file.strip_prefix(home).unwrap_or(&file);
         let is_elsewhere = FOLDERS_OF_NO_SOLUTIONS.iter().any(|folder| inside.starts_with(folder));
         let real = files::resolve(&file).unwrap_or_default();
         let is_known = real.ancestors().any(|path| known.contains(path));
-        if !is_known && !is_elsewhere && entry_points::can_start(&file, language) {
+        if !is_known && !is_elsewhere && is_program(session, &file) {
             unlisted.push(text::name(inside));
         }
     }
@@ -38,6 +40,13 @@ pub fn check_programs(session: &Session, problem: &Problem, findings: &mut Findi
             "list these programs under [[solutions]], or remove them, since nothing runs them: {}",
             text::some_of(&unlisted)
         ));
+    }
+}
+
+fn is_program(session: &Session, file: &Path) -> bool {
+    match session.languages.of_path(file) {
+        Some(language) => entry_points::can_start(file, language),
+        None => formats::is_source_name(&files::file_name(file)),
     }
 }
 
@@ -53,19 +62,24 @@ fn known_paths(session: &Session, problem: &Problem) -> HashSet<PathBuf> {
     paths.iter().flat_map(|path| files::resolve(path)).collect()
 }
 
-/// Warns of cases that are named like a series of generated ones, but that no recipe makes.
-pub fn check_cases(problem: &Problem, findings: &mut Findings) {
+/// Warns of cases that no recipe makes, though `judge gen` has written them, or they are numbered like a
+/// series of generated ones.
+pub fn check_cases(session: &Session, problem: &Problem, findings: &mut Findings) -> Result<()> {
+    let written = WrittenInputs::load(session.cache, problem)?;
     let generated =
         problem.cases.iter().filter(|it| it.recipe().is_some_and(|it| it.generator().is_some()));
     let series: HashSet<&str> = generated.map(|case| series_of(&case.name)).collect();
     let mut left_over = FaultyCases::default();
     for case in &problem.cases {
-        if case.generation.is_none() && series.contains(series_of(&case.name)) {
+        let own_series = series_of(&case.name);
+        let is_in_series = own_series != case.name && series.contains(own_series);
+        if case.generation.is_none() && (is_in_series || written.has(&case.input)) {
             left_over.add(&case.name, "");
         }
     }
     findings
         .warn_of_cases("remove or rename the cases left over from an earlier recipe", left_over);
+    Ok(())
 }
 
 /// The name of a case without the number that it has in a series, as `random` is for `random-3`.

@@ -13,6 +13,9 @@ use crate::run::{CaseJudge, Judgement, Session};
 const CASES_TRIED: usize = 6;
 const GARBAGE: &[u8] = b"garbage ?!\n";
 
+/// These pass a checker that forgets `abs`, or that compares in a way that `nan` never fails.
+const WILD_NUMBERS: [&str; 3] = ["nan", "987654321", "-987654321"];
+
 /// A case, and an output for it.
 type Output<'a> = (&'a Case, Vec<u8>);
 
@@ -42,6 +45,17 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
 
     // Where outputs are ranked by their scores, a poor one is still valid.
     if answers.len() > 1 && problem.scoring.objective.is_none() {
+        for wild in WILD_NUMBERS {
+            let altered: Vec<Output> =
+                answers.iter().filter_map(|it| with_last_number(it, wild)).collect();
+            let [accepted, _] = trial.judge_all(&altered)?;
+            if accepted.len() == answers.len() {
+                let warning = format!(
+                    "tighten the checker, which accepts {wild} for an answer's last number"
+                );
+                findings.warn_of_cases(&warning, accepted);
+            }
+        }
         let others = answers.iter().cycle().skip(1).map(|(_, answer)| answer.clone());
         let swapped = Vec::from_iter(answers.iter().map(|&(case, _)| case).zip(others));
         let [accepted, _] = trial.judge_all(&swapped)?;
@@ -54,6 +68,14 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
         }
     }
     Ok(())
+}
+
+/// The answer with `number` in place of its last token, if that is a number too.
+fn with_last_number<'a>((case, answer): &Output<'a>, number: &str) -> Option<Output<'a>> {
+    let text = str::from_utf8(answer).ok()?.trim_end();
+    let last = text.split_whitespace().next_back()?;
+    last.parse::<f64>().ok()?;
+    Some((case, format!("{}{number}\n", text.strip_suffix(last)?).into_bytes()))
 }
 
 /// The first few `cases` whose answers are not blank, and differ in more than spacing and letter case.

@@ -1,5 +1,6 @@
 //! Spoils valid inputs, and warns if the validators still accept them.
 
+use std::collections::HashSet;
 use std::fs;
 
 use anyhow::Result;
@@ -20,18 +21,28 @@ const INPUTS_SEARCHED: usize = 20;
 pub enum Flaw {
     Empty,
     JunkAtEnd,
+    LineTooMany,
+    BlankLineAtEnd,
     DoubledSpaces,
     SpacesAtLineEnds,
 }
 
 impl Flaw {
-    const ALL: [Self; 4] =
-        [Self::Empty, Self::JunkAtEnd, Self::DoubledSpaces, Self::SpacesAtLineEnds];
+    const ALL: [Self; 6] = [
+        Self::Empty,
+        Self::JunkAtEnd,
+        Self::LineTooMany,
+        Self::BlankLineAtEnd,
+        Self::DoubledSpaces,
+        Self::SpacesAtLineEnds,
+    ];
 
     fn description(self) -> &'static str {
         match self {
             Self::Empty => "empty input",
             Self::JunkAtEnd => "junk after the input",
+            Self::LineTooMany => "a line too many",
+            Self::BlankLineAtEnd => "a blank line at the end",
             Self::DoubledSpaces => "doubled spaces",
             Self::SpacesAtLineEnds => "spaces at the ends of lines",
         }
@@ -41,6 +52,12 @@ impl Flaw {
         match self {
             Self::Empty => Vec::new(),
             Self::JunkAtEnd => [input, b"junk ?!\n"].concat(),
+            Self::LineTooMany => [
+                input,
+                input.split_inclusive(|&byte| byte == b'\n').next_back().unwrap_or_default(),
+            ]
+            .concat(),
+            Self::BlankLineAtEnd => [input, b"\n"].concat(),
             Self::DoubledSpaces => with_space_before_each(b' ', input),
             Self::SpacesAtLineEnds => with_space_before_each(b'\n', input),
         }
@@ -73,6 +90,7 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
     for (flaw, outcome) in Flaw::ALL.into_iter().zip(outcomes) {
         match outcome {
             Some(true) if flaw == Flaw::Empty && has_empty_input => {}
+            Some(true) if flaw == Flaw::LineTooMany && may_end_anywhere(&trial.cases) => {}
             Some(true) => accepted.push(flaw.description()),
             Some(false) => rejected.push(flaw),
             None => {}
@@ -82,6 +100,22 @@ pub fn check(session: &Session, problem: &Problem, findings: &mut Findings) -> R
         findings.warn(format!("tighten the validator, which accepts {}", accepted.join(", ")));
     }
     Ok(rejected)
+}
+
+/// Whether the inputs may be lines that are read to the end of the file: they differ in length, and none
+/// starts with a line of another shape, which might count the rest.
+fn may_end_anywhere(cases: &[&Case]) -> bool {
+    let mut line_counts = HashSet::new();
+    for case in cases {
+        let text = files::read_text(&case.input).unwrap_or_default();
+        let widths: Vec<usize> = text.lines().map(|line| line.split_whitespace().count()).collect();
+        let is_all_numbers = text.split_whitespace().all(|token| token.parse::<f64>().is_ok());
+        if is_all_numbers && widths.first() != widths.last() {
+            return false;
+        }
+        line_counts.insert(widths.len());
+    }
+    line_counts.len() > 1
 }
 
 fn is_empty(case: &&Case) -> bool {

@@ -58,7 +58,7 @@ pub fn verify(
     solutions::check(&report, &mut findings);
     time_limit::check(session, problem, &built, &report, &mut findings)?;
     generators::check(session, problem, &mut findings)?;
-    forgotten::check_cases(problem, &mut findings);
+    forgotten::check_cases(session, problem, &mut findings)?;
     forgotten::check_programs(session, problem, &mut findings);
     Ok((findings, report))
 }

@@ -44,17 +44,21 @@ impl Stray {
         matches!(self, Self::ByteOrderMark | Self::CarriageReturn | Self::NoFinalNewline)
     }
 
-    /// Whether it may be part of the format, as in a maze or a line of text.
-    fn may_be_meant(self) -> bool {
-        self >= Self::Tab && self <= Self::BlankLineAtEnd
+    /// If it may be part of the format, as in a maze or a line of text, this is the flaw that a validator
+    /// rejects if it has given thought to that.
+    fn related_flaw(self) -> Option<Flaw> {
+        match self {
+            Self::Tab | Self::DoubledSpace | Self::SpaceAtLineStart => Some(Flaw::DoubledSpaces),
+            Self::SpaceAtLineEnd => Some(Flaw::SpacesAtLineEnds),
+            Self::BlankLineAtEnd => Some(Flaw::BlankLineAtEnd),
+            Self::ByteOrderMark | Self::CarriageReturn | Self::NoFinalNewline => None,
+        }
     }
 }
 
 /// Warns of each kind of stray white space. The validators are known to reject the `rejected` flaws.
 /// If they mind spaces, then those that they let pass in many inputs are meant.
 pub fn check(problem: &Problem, rejected: &[Flaw], findings: &mut Findings) -> Result<()> {
-    let minds_spaces =
-        [Flaw::DoubledSpaces, Flaw::SpacesAtLineEnds].iter().all(|it| rejected.contains(it));
     let mut files_by_stray: BTreeMap<Stray, Vec<String>> = BTreeMap::new();
     for case in problem.ready_cases() {
         for stray in strays_in_file(&case.input)? {
@@ -70,7 +74,8 @@ pub fn check(problem: &Problem, rejected: &[Flaw], findings: &mut Findings) -> R
     }
     for (stray, names) in files_by_stray {
         let is_common = names.len() * 4 > problem.cases.len();
-        if !(minds_spaces && stray.may_be_meant() && is_common) {
+        let is_minded = stray.related_flaw().is_some_and(|flaw| rejected.contains(&flaw));
+        if !(is_minded && is_common) {
             findings.warn(format!("{}: {}", stray.advice(), text::some_of(&names)));
         }
     }

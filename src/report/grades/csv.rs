@@ -5,7 +5,7 @@ use crate::grade::Sheet;
 use crate::text;
 
 /// Without this, Excel reads the file in the system's old code page.
-const BYTE_ORDER_MARK: char = '\u{feff}';
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// Excel shows a whole number with more digits than this with an exponent.
 const MAX_PLAIN_DIGITS: usize = 11;
