@@ -22,6 +22,7 @@ mod language;
 mod model;
 mod online_judge;
 mod os;
+mod pack;
 mod process;
 mod regress;
 mod report;

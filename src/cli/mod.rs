@@ -17,6 +17,7 @@ mod judge_options;
 mod list;
 mod listen;
 mod options;
+mod pack;
 mod report;
 mod report_options;
 mod rerun;
@@ -60,6 +61,7 @@ enum Command {
     Bundle(bundle::Args),
     Submit(Box<submit::Args>),
     Verify(verify::Args),
+    Pack(pack::Args),
     Grade(Box<grade::Args>),
     Report(report::Args),
     History(history::Args),
@@ -119,6 +121,7 @@ fn execute(command: &Command, console: &Console) -> Result<u8> {
         Command::Bundle(args) => bundle::execute(args, console),
         Command::Submit(args) => submit::execute(args, console),
         Command::Verify(args) => verify::execute(args, console),
+        Command::Pack(args) => pack::execute(args, console),
         Command::Grade(args) => grade::execute(args, console),
         Command::Report(args) => report::execute(args, console),
         Command::History(args) => history::execute(args, console),

@@ -40,6 +40,7 @@ mod naming;
 mod optimisation;
 mod pipe_use;
 mod programs;
+mod publication;
 mod reader;
 mod recipes;
 mod saved_cases;
@@ -58,6 +59,7 @@ pub use native::{DATA_FOLDER, MANIFEST, PROBLEMS_FOLDER, usual_data_folder};
 pub use optimisation::OptimisationRules;
 pub use plain::{empty_problem, of_loose_files};
 pub use programs::{parse_checker, program_at, source_at};
+pub use publication::read_publication;
 pub use saved_cases::hidden_test_folders;
 pub use table::{
     describes_problem, is_package, load_best_format, saved_for_sources, warning_of_unused_settings,

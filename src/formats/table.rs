@@ -95,6 +95,7 @@ fn best_format(path: &Path) -> Option<&'static Format> {
 pub fn load_as(format: &Format, path: &Path, cache: &Cache) -> Result<Problem> {
     let reader = Reader::new(cache);
     let mut problem = (format.load)(path, &reader)?;
+    problem.location.root = path.to_owned();
     problem.location.files_read = reader.into_files_read();
     Ok(problem)
 }

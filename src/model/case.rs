@@ -52,7 +52,7 @@ impl Case {
     }
 
     pub fn is_sample(&self) -> bool {
-        is_name_of_sample(&self.name)
+        self.settings.is_declared_sample || is_name_of_sample(&self.name)
     }
 
     pub fn recipe(&self) -> Option<&Recipe> {
@@ -107,6 +107,8 @@ pub struct CaseSettings {
     /// A folder whose files are copied to where the solution runs.
     pub files: Option<PathBuf>,
     pub score_rule: ScoreRule,
+    /// Whether the problem says that the case is a sample, whatever its name.
+    pub is_declared_sample: bool,
 }
 
 /// The arguments that a case gives to the problem's input validators.

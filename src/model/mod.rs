@@ -14,6 +14,7 @@ mod manager;
 mod optimisation;
 mod pattern;
 mod problem;
+mod publication;
 mod recipe;
 mod scoring;
 mod solution;
@@ -35,6 +36,7 @@ pub use manager::{Channel, MAX_PROCESSES, Manager};
 pub use optimisation::{Objective, ScorePattern};
 pub use pattern::{Pattern, matches_of_each};
 pub use problem::{Interface, Location, Omission, Problem};
+pub use publication::{Markup, Publication, Statement};
 pub use recipe::{
     AnswerRecipe, CaseLister, Content, Framing, Generation, GeneratorCall, InputRecipe, Recipe,
 };

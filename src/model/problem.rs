@@ -60,6 +60,8 @@ impl Omission {
 pub struct Location {
     /// The folder or file that the problem was loaded from.
     pub home: PathBuf,
+    /// What its loader was given. That is `home`, or the unpacked copy of what is in an archive.
+    pub root: PathBuf,
     /// Where new cases belong. Packages and archives have no such place.
     pub data_folder: Option<PathBuf>,
     /// What a new case's name must start with, if the folder holds other problems' cases too.
@@ -113,6 +115,8 @@ pub struct Interface {
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
     pub validators: Vec<ProblemProgram>,
+    /// Validators in languages of their own, such as Checktestdata, which judge cannot run.
+    pub validator_scripts: Vec<PathBuf>,
     /// Each is called with the input's path, and reads the answer.
     pub answer_validators: Vec<ProblemProgram>,
     /// The generator for stress tests. Each case's recipe names its own.

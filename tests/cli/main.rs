@@ -36,6 +36,7 @@ mod left_out;
 mod library_verification;
 mod limits;
 mod listen;
+mod pack;
 mod passed_over;
 mod polygon;
 mod program_folders;

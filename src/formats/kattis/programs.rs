@@ -34,6 +34,10 @@ pub fn add_programs(
     }
     problem.authoring.validators =
         validators_in(&INPUT_VALIDATOR_FOLDERS, package, &mut problem.warnings)?;
+    for folder in INPUT_VALIDATOR_FOLDERS {
+        let scripts = entries(&package.home.join(folder)).into_iter().filter(|it| is_script(it));
+        problem.authoring.validator_scripts.extend(scripts);
+    }
     problem.authoring.answer_validators =
         validators_in(&["answer_validators"], package, &mut problem.warnings)?;
     ensure!(
@@ -109,7 +113,7 @@ fn validators_in(
     let mut validators = Vec::new();
     for folder in folders {
         for path in package.without_ignored(programs_in(&package.home.join(folder)), warnings) {
-            if ["ctd", "viva"].contains(&files::extension(&path).as_str()) {
+            if is_script(&path) {
                 let name = files::file_name(&path);
                 let warning =
                     format!("{name} is not run: Checktestdata and VIVA are not supported");
@@ -120,4 +124,9 @@ fn validators_in(
         }
     }
     Ok(validators)
+}
+
+/// Whether a validator is written for Checktestdata or VIVA.
+fn is_script(validator: &Path) -> bool {
+    ["ctd", "viva"].contains(&files::extension(validator).as_str())
 }

@@ -84,6 +84,7 @@ impl<'a> Testset<'a> {
             }
             settings.validator_args = ValidatorArgs::ForAll(vec![args]);
             settings.files.clone_from(&files);
+            settings.is_declared_sample = test.attribute("sample") == Some("true");
             problem.cases.push(case);
         }
         problem.omissions.extend(unreadable.into_omission());

@@ -8,6 +8,7 @@ pub mod generate;
 pub mod history;
 pub mod list;
 pub mod listen;
+pub mod pack;
 pub mod scaffold;
 pub mod stress;
 pub mod stress_scale;
