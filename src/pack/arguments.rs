@@ -85,3 +85,8 @@ pub fn for_input(validators: &Validators, runs: &[ValidatorRun]) -> Vec<String> 
     }
     args
 }
+
+/// Whether `arg` can be one of the legacy flags, which are split at whitespace and have no quotes.
+pub fn is_one_word(arg: &str) -> bool {
+    !arg.is_empty() && !arg.contains(char::is_whitespace)
+}

@@ -225,11 +225,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Sets legacy flags, which are split at whitespace and have no quotes.
 fn set_flags(settings: &mut Yaml, key: &str, args: &[String]) -> Result<()> {
     for arg in args {
         ensure!(
-            !arg.is_empty() && !arg.contains(char::is_whitespace),
+            arguments::is_one_word(arg),
             "the legacy grading cannot express the argument {arg:?}, which is not one word; use \
              --format 2025-09"
         );

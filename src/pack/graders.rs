@@ -66,10 +66,13 @@ fn add_lone_headers(package: &mut Package, headers: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Whether solutions in `language` need a grader that the package lacks.
-pub fn is_left_out(job: &Job, language: &Language) -> bool {
-    job.problem().interface.graders.files.iter().any(|file| language.compiles(file))
-        && !LANGUAGE_CODES.iter().any(|code| language.is_called(code))
+/// Whether a solution that starts in the file `main` needs a grader that the package lacks.
+pub fn is_left_out(job: &Job, main: &Path) -> bool {
+    let language = job.session().languages.of_path(main);
+    let is_converted =
+        language.is_some_and(|it| LANGUAGE_CODES.iter().any(|code| it.is_called(code)));
+    let graders = &job.problem().interface.graders.files;
+    !is_converted && graders.iter().any(|file| file.extension() == main.extension())
 }
 
 /// Whether a file that goes with the graders may take the place of a submission's file of this `name`.

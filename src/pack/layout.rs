@@ -8,11 +8,12 @@ use std::mem;
 
 use anyhow::{Result, ensure};
 
-use super::arguments::{self, Stake};
+use super::arguments::{self, Stake, is_one_word};
 use super::job::Job;
 use super::names;
 use super::subtasks::{Kind, Prerequisite, Subtask, rounded, subtasks_of};
 use super::validators::Validators;
+use super::version::Version;
 use crate::model::{Problem, ValidatorRun, is_name_of_sample};
 
 pub const SAMPLE: &str = "sample";
@@ -24,6 +25,9 @@ pub struct Layout {
     pub secret: Folder,
     /// Whether a checker's partial scores count.
     pub has_partial_scores: bool,
+    /// The output validator's arguments for a legacy `problem.yaml`, where all cases have the same.
+    /// The cases then have none of their own.
+    pub common_output_args: Vec<String>,
 }
 
 /// A folder that has either cases or other folders in it.
@@ -76,10 +80,14 @@ impl Layout {
         secret.name = SECRET.to_owned();
 
         let has_partial_scores = is_scored && validators.may_score;
-        let mut layout = Self { sample, secret, has_partial_scores };
+        let mut layout =
+            Self { sample, secret, has_partial_scores, common_output_args: Vec::new() };
         layout.share_out_validator_runs();
         if job.version.has_legacy_grading() {
             layout.secret.split_for_legacy(has_partial_scores);
+        }
+        if job.version == Version::Legacy {
+            layout.take_common_output_args();
         }
         Ok(layout)
     }
@@ -103,12 +111,30 @@ impl Layout {
         leaves
     }
 
-    /// A case that is in several subtasks is validated for each. Its copies share those runs out, so
-    /// that the cases of one folder mostly have the same.
-    fn share_out_validator_runs(&mut self) {
+    /// The cases of each folder that has any, with the samples last.
+    fn cases_by_folder(&mut self) -> Vec<&mut Vec<PackedCase>> {
         let mut leaves = Vec::new();
         self.secret.collect_leaves(&mut leaves);
         self.sample.collect_leaves(&mut leaves);
+        leaves
+    }
+
+    fn take_common_output_args(&mut self) {
+        let cases = Vec::from_iter(self.cases_by_folder().into_iter().flatten());
+        let args = cases[0].output_args.clone();
+        if args.iter().all(|arg| is_one_word(arg)) && cases.iter().all(|it| it.output_args == args)
+        {
+            for case in cases {
+                case.output_args.clear();
+            }
+            self.common_output_args = args;
+        }
+    }
+
+    /// A case that is in several subtasks is validated for each. Its copies share those runs out, so
+    /// that the cases of one folder mostly have the same.
+    fn share_out_validator_runs(&mut self) {
+        let mut leaves = self.cases_by_folder();
         let mut left: HashMap<usize, Vec<ValidatorRun>> = HashMap::new();
         for cases in &mut leaves {
             let mut common = cases[0].runs.clone();

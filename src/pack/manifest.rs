@@ -1,6 +1,7 @@
 //! Writes `problem.yaml`, and the time limit for DOMjudge.
 
 use super::job::{Job, USUAL_CODE_BYTES};
+use super::layout::Layout;
 use super::package::Package;
 use super::statements::Titles;
 use super::validators::{OutputCheck, Validators};
@@ -16,11 +17,15 @@ pub fn add(
     publication: &Publication,
     titles: &Titles,
     validators: &Validators,
+    layout: &Layout,
 ) {
     let problem = job.problem();
     let mut manifest = Yaml::default();
     if job.version == Version::Legacy {
         set_legacy_keys(&mut manifest, problem, titles, validators);
+        if !layout.common_output_args.is_empty() {
+            manifest.text("validator_flags", &layout.common_output_args.join(" "));
+        }
     } else {
         manifest.text("problem_format_version", job.version.name());
         set_current_keys(&mut manifest, problem, titles);

@@ -64,7 +64,7 @@ pub fn pack(job: &Job) -> Result<Package> {
     validators.add_to(&mut package, job)?;
     let titles = statements::add(&mut package, job, &publication)?;
     submissions::add(&mut package, job, &layout);
-    manifest::add(&mut package, job, &publication, &titles, &validators);
+    manifest::add(&mut package, job, &publication, &titles, &validators, &layout);
     domjudge::warn_of_gaps(&mut package, job, &layout);
     Ok(package)
 }

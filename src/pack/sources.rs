@@ -14,7 +14,7 @@ use crate::language::entry_points::{entry_points, has_usual_name};
 use crate::language::java::Outline;
 use crate::language::{BundlerKind, Language, dependencies};
 use crate::model::{Problem, Solution, Source};
-use crate::{files, formats, text};
+use crate::{files, text};
 
 /// The headers that checkers are written with.
 const LIBRARIES: [&str; 2] = ["testlib.h", "validate.h"];
@@ -84,8 +84,10 @@ impl<'a> Standalone<'a> {
             // A submission may be in a language that only the other judge knows.
             None if solved.is_some() => {
                 program.main = names::legal(&files::file_name(path));
-                ensure!(formats::is_source_name(&program.main), "it is not in a known language");
-                program.files.insert(program.main.clone(), read_code(path, &source.constants)?);
+                let code = read_code(path, &source.constants)?;
+                let is_source = path.extension().is_some() && !code.contains(&0);
+                ensure!(is_source, "it is no source file");
+                program.files.insert(program.main.clone(), code);
             }
             None => {
                 let script = read_code(path, &source.constants)?;
@@ -142,11 +144,31 @@ impl<'a> Standalone<'a> {
             self.files = headers::side_by_side(&source, path, &self.main, &available)?;
             return Ok(());
         }
+        let graders = &job.problem().interface.graders.files;
+        if bundler == BundlerKind::C && !graders.is_empty() {
+            self.files = headers::side_by_side(&source, path, &self.main, &used)?;
+            // The judge adds the graders' headers.
+            let is_added = |name: &String| graders.iter().any(|file| file.ends_with(name));
+            self.files.retain(|name, _| *name == self.main || !is_added(name));
+            return Ok(());
+        }
         self.files.insert(self.main.clone(), read_code(path, &source.constants)?);
         if source.isolated || bundler == BundlerKind::None {
             return self.add_modules(path, language, &used);
         }
-        let solutions = vec![Solution::new(files::stem(path), source)];
+        self.bundle(job, path, language, solved, &used)
+    }
+
+    /// Puts its export in place of its source, if it uses other files.
+    fn bundle(
+        &mut self,
+        job: &Job,
+        path: &Path,
+        language: &Language,
+        solved: Option<&Arc<Problem>>,
+        used: &[PathBuf],
+    ) -> Result<()> {
+        let solutions = vec![Solution::new(files::stem(path), self.source.clone())];
         let problem = solved.cloned().unwrap_or_default();
         match job.exporter.export(&Target { problem, solutions, ..job.target.clone() }) {
             Ok(export) if export.inputs.len() > 1 => {
@@ -159,7 +181,7 @@ impl<'a> Standalone<'a> {
             // A lone file needs no bundler, and so no compiler on this machine.
             Err(_) if used.is_empty() && !language.cargo => {}
             Err(_) if solved.is_none() && !language.cargo => {
-                self.add_modules(path, language, &used)?
+                self.add_modules(path, language, used)?
             }
             Err(error) => return Err(error),
         }

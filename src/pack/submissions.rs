@@ -70,8 +70,8 @@ fn convert<'a>(
         "a submission has to compile"
     );
     let mut program = Standalone::of_solution(job, solution)?;
+    ensure!(!graders::is_left_out(job, Path::new(&program.main)), "its grader is left out");
     if let Some(language) = program.language {
-        ensure!(!graders::is_left_out(job, language), "its grader is left out");
         for code in program.files.values_mut() {
             *code =
                 graders::with_defines(mem::take(code), language, &job.problem().interface.defines);

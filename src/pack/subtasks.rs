@@ -113,43 +113,64 @@ impl Flattening<'_> {
         Ok(())
     }
 
-    /// Adds the least or the average of groups that are worth the same, where that is one subtask.
+    /// Adds a group that takes the least or the average of the scores of its `inner` groups.
     fn add_nested(
         &mut self,
         group: &Group,
         inner: &[&Group],
-        mut required: Vec<Prerequisite>,
+        required: Vec<Prerequisite>,
     ) -> Result<()> {
         let first = self.subtasks.len();
         for member in inner {
-            self.add_group(member, Vec::new())?;
+            self.add_group(member, required.clone())?;
         }
-        let mut parts = self.subtasks.split_off(first);
-        let is_alike = parts.len() == group.members.len()
-            && parts.iter().all(|it| it.points == parts[0].points && it.required.is_empty());
-        let is_least = group.score_aggregation == ScoreAggregation::Least;
-        let is_average = group.score_aggregation == ScoreAggregation::Average;
-        let kind = if is_average && !group.stops_at_rejection {
-            parts.iter().all(|part| part.cases.len() == 1).then_some(Kind::Sum)
-        } else if !is_least {
-            None
-        } else if let [gate, own] = parts.as_slice()
-            && gate.kind == Kind::AllOrNothing
-            && own.kind == Kind::Sum
-            && is_alike
-        {
-            let Subtask { name, cases, .. } = parts.remove(0);
-            required.push(Prerequisite { name, cases });
-            Some(Kind::Sum)
-        } else {
-            parts.iter().all(|part| part.kind != Kind::Sum).then_some(Kind::Least)
+        let parts = self.subtasks.split_off(first);
+        let are_alike = parts.len() == inner.len()
+            && parts.iter().all(|it| it.points == parts[0].points && it.required == required);
+        let is_added = match group.score_aggregation {
+            _ if group.has_own_cases() => false,
+            ScoreAggregation::Least if are_alike => self.add_least(group, &parts, required),
+            ScoreAggregation::Average if group.stops_at_rejection => false,
+            ScoreAggregation::Average
+                if are_alike && parts.iter().all(|it| it.cases.len() == 1) =>
+            {
+                self.push(&group.name, parts[0].points, Kind::Sum, group.cases(), &required);
+                true
+            }
+            // The points that a checker gives could not be scaled down with these.
+            ScoreAggregation::Average if !self.may_score => {
+                for part in parts {
+                    let points = part.points / inner.len() as f64;
+                    self.push(&part.name, points, part.kind, part.cases, &part.required);
+                }
+                true
+            }
+            _ => false,
         };
-        let (true, Some(kind)) = (is_alike, kind) else {
-            bail!(refusal(group, "has groups in it, and does not sum their scores"));
-        };
-        let cases = parts.iter().flat_map(|part| part.cases.clone()).collect();
-        self.push(&group.name, parts[0].points, kind, cases, &required);
+        ensure!(is_added, refusal(group, "has groups in it, and does not sum their scores"));
         Ok(())
+    }
+
+    /// Adds the least of `parts` that are worth the same, and returns whether that is one subtask.
+    fn add_least(
+        &mut self,
+        group: &Group,
+        parts: &[Subtask],
+        mut required: Vec<Prerequisite>,
+    ) -> bool {
+        if let [gate, own] = parts
+            && gate.kind == Kind::AllOrNothing
+            && own.kind != Kind::AllOrNothing
+        {
+            required.push(Prerequisite { name: gate.name.clone(), cases: gate.cases.clone() });
+            self.push(&group.name, own.points, own.kind, own.cases.clone(), &required);
+            return true;
+        }
+        if parts.iter().any(|part| part.kind == Kind::Sum || part.kind != parts[0].kind) {
+            return false;
+        }
+        self.push(&group.name, parts[0].points, parts[0].kind, group.cases(), &required);
+        true
     }
 
     /// Adds a group that has only `cases`, each with its worth.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from typing import Any
 
 HOME = os.path.dirname(os.path.abspath(__file__))
@@ -17,6 +18,9 @@ class Program:
         self.protocol: str = entry["protocol"]
         self.folder = os.path.join(HOME, self.name)
         words = [word.replace("{folder}", self.folder) for word in entry["command"]]
+        # A version manager's `python3` is slow to find the interpreter, and that has been done.
+        if words[0] == "python3" and sys.executable:
+            words[0] = sys.executable
         self.command: list[str] = words + entry["args"]
 
 
