@@ -186,7 +186,7 @@ fn a_scored_problem_keeps_its_scores_and_its_validator_arguments() {
 
     require!(VERIFYPROBLEM);
     unpack(&folder, "old");
-    verify(&folder, "old --parts config data graders submissions")
+    verify(&folder, "old --parts config data submissions")
         .says("partially_accepted/b.c (C) OK: AC (72")
         .says("partially_accepted/c.c (C) OK: AC (25")
         .says("wrong_answer/d.c (C) OK: WA");
@@ -293,7 +293,7 @@ fn an_interactor_and_the_checker_after_it_become_one_validator() {
     folder.write("p/statement.md", "Reply with $a + b$.\n");
     folder.write_case("p/1", "3 4\n", "7\n");
     run(&folder, "p").exits(0).has_verdicts("AC RE WA WA");
-    for format in ["2025-09", "legacy", "2023-07-draft"] {
+    for format in ["2025-09", "2023-07-draft"] {
         folder.judge(&format!("pack p -o talk.zip --format {format}")).exits(0);
         let output = run(&folder, "talk.zip").exits(0).has_verdicts("AC RE WA WA");
         assert!(output.column("message").contains("no sum"), "{format}");

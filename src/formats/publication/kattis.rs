@@ -10,6 +10,7 @@ use crate::files;
 use crate::formats::reader::parse_strict_yaml;
 use crate::model::{Publication, Statement};
 
+const MANIFEST: &str = "problem.yaml";
 const OTHER_KEYS: [&str; 6] =
     ["version", "source_url", "embargo_until", "keywords", "languages", "libraries"];
 const OTHER_FOLDERS: [&str; 5] =
@@ -37,6 +38,11 @@ pub fn statements(root: &Path) -> Result<Vec<Statement>> {
 }
 
 pub fn add_details(publication: &mut Publication, root: &Path) -> Result<()> {
+    publication.attachments = files::list(&root.join("attachments"));
+    publication.attachments.retain(|file| file.is_file());
+    if !root.join(MANIFEST).is_file() {
+        return Ok(());
+    }
     let manifest = read_manifest(root)?;
     publication.uuid = manifest.get("uuid").and_then(name);
     publication.license = manifest.get("license").and_then(name);
@@ -56,19 +62,15 @@ pub fn add_details(publication: &mut Publication, root: &Path) -> Result<()> {
     let folders = OTHER_FOLDERS.into_iter().filter(|name| root.join(name).is_dir());
     publication.others.extend(folders.map(|name| format!("{name}/")));
 
-    publication.attachments = files::list(&root.join("attachments"));
-    publication.attachments.retain(|file| file.is_file());
-    if root.join("problem.yaml").is_file() {
-        publication.sample_displays = files::list(&root.join("data/sample"));
-        let displays = &mut publication.sample_displays;
-        displays.retain(|file| DISPLAY_EXTENSIONS.contains(&files::extension(file).as_str()));
-    }
+    publication.sample_displays = files::list(&root.join("data/sample"));
+    let displays = &mut publication.sample_displays;
+    displays.retain(|file| DISPLAY_EXTENSIONS.contains(&files::extension(file).as_str()));
     Ok(())
 }
 
 /// The keys of `problem.yaml` that have values.
 fn read_manifest(root: &Path) -> Result<Map<String, Value>> {
-    let path = root.join("problem.yaml");
+    let path = root.join(MANIFEST);
     if !path.is_file() {
         return Ok(Map::new());
     }
