@@ -62,7 +62,9 @@ fn column_of(problem: &Problem) -> Column {
     if problem.scoring.has_scores {
         full_score = problem.scoring.root.as_ref().and_then(|root| root.best_score);
     }
-    Column { id: problem.id.clone(), title: problem.title.clone(), full_score }
+    let samples = problem.cases.iter().filter(|case| case.is_sample());
+    let samples = samples.map(|case| case.name.clone()).collect();
+    Column { id: problem.id.clone(), title: problem.title.clone(), full_score, samples }
 }
 
 /// A student's row before anything has been judged.
@@ -71,8 +73,8 @@ fn row(student: &Student, choices: &Choices) -> Row {
     for choice in &choices.by_problem {
         cells.push(match choice {
             Choice::Nothing => Cell::Missing,
-            Choice::Blocked(reason) => Cell::Ungraded(Obstacle::InFiles(reason.clone())),
-            Choice::Program(_) => Cell::Ungraded(Obstacle::InProblem),
+            Choice::Blocked(reason) => Cell::Ungraded(Obstacle::Files(reason.clone())),
+            Choice::Program(_) => Cell::Ungraded(Obstacle::Problem),
         });
     }
     Row {

@@ -70,7 +70,8 @@ impl<'a> ProblemGrader<'a> {
         let rules = digest_of_rules(session, problem, limits)?;
         let mut case_keys = Vec::new();
         for case in &problem.cases {
-            case_keys.push(Digest::of(&(rules, &case.name, run::fingerprint_of_case(case))));
+            let fingerprint = run::fingerprint_of_case(case);
+            case_keys.push(Digest::of(&(rules, &case.name, case.is_sample(), fingerprint)));
         }
         Ok(Self { session, problem, limits, case_keys })
     }
@@ -190,7 +191,7 @@ impl<'a> ProblemGrader<'a> {
         let file = text::name(&contender.program.name);
         let cell = match self.graded(contender, &file)? {
             Ok(graded) => Cell::Graded(graded),
-            Err(reason) => Cell::Ungraded(Obstacle::InJudging(format!("{file}: {reason}"))),
+            Err(reason) => Cell::Ungraded(Obstacle::Judging(format!("{file}: {reason}"))),
         };
         Ok(Outcome { cell, is_unchanged: !contender.has_run })
     }

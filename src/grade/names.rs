@@ -161,7 +161,8 @@ mod tests {
         let mut problems = ids.map(|id| Problem { id: id.to_owned(), ..Problem::default() });
         problems[2].title = Some("Binary Search".to_owned());
         let names = ProblemNames::new(&problems.each_ref());
-        let table: [(&str, Option<(Fit, &[&str])>); 15] = [
+        type Expected = Option<(Fit, &'static [&'static str])>;
+        let table: [(&str, Expected); 15] = [
             ("SUM.PY", Some((Fit::File, &["sum"]))),
             ("twosum.c", Some((Fit::File, &["two-sum"]))),
             ("BinarySearch.java", Some((Fit::File, &["b"]))),

@@ -206,7 +206,9 @@ impl<'a> PrivateCopy<'a> {
             }
             let is_needed = match language.dependency_finder() {
                 DependencyFinder::C => {
-                    spare.contains(path) && self.is_linked_with(path, main, used, language)
+                    let is_called = c_sources::calls_into(&self.code_of(main), &self.code_of(path));
+                    (spare.contains(path) || is_called)
+                        && self.is_linked_with(path, main, used, language)
                 }
                 DependencyFinder::Classes => used.contains(path),
                 // The files of a package need not import each other.

@@ -1,5 +1,7 @@
 //! The grades of a class. Every table and page only shows what is here.
 
+use std::collections::HashSet;
+
 use crate::model::Verdict;
 use crate::results::{CaseResult, GroupResult, Status};
 
@@ -19,6 +21,8 @@ pub struct Column {
     pub title: Option<String>,
     /// What a right solution gets, if there is a bound.
     pub full_score: Option<f64>,
+    /// The names of the cases that students may see.
+    pub samples: HashSet<String>,
 }
 
 /// One student.
@@ -40,15 +44,15 @@ pub enum Cell {
     Graded(Graded),
 }
 
-/// Why something that was handed in has no grade.
+/// What keeps something that was handed in from having a grade.
 #[derive(Clone)]
 pub enum Obstacle {
     /// It is unclear which file to judge, or how. The student may be told this reason.
-    InFiles(String),
+    Files(String),
     /// This machine or the checker has failed the program. The reason may speak of a secret case.
-    InJudging(String),
+    Judging(String),
     /// No program can be graded on the problem. The sheet's errors say why.
-    InProblem,
+    Problem,
 }
 
 #[derive(Clone)]

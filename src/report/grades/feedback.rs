@@ -13,7 +13,7 @@ use maud::{Markup, html};
 use super::words::{count_verdicts, show_grade, show_out_of};
 use crate::files;
 use crate::grade::{Cell, Column, Graded, Obstacle, Row, Sheet};
-use crate::model::{Verdict, is_name_of_sample};
+use crate::model::Verdict;
 use crate::report::explanation::Explanation;
 use crate::report::files::{document, explanation_block, is_own_page};
 use crate::results::CaseResult;
@@ -80,23 +80,23 @@ fn problem_section(cell: &Cell, column: &Column) -> Markup {
                 h2 { (name) }
                 p { "No program is named after " code { (text::visible(&column.id)) } "." }
             },
-            Cell::Ungraded(Obstacle::InFiles(reason)) => {
+            Cell::Ungraded(Obstacle::Files(reason)) => {
                 h2 { (name) ": not graded" }
                 p.unsure { (text::visible(reason)) }
             },
-            Cell::Ungraded(Obstacle::InJudging(_) | Obstacle::InProblem) => {
+            Cell::Ungraded(Obstacle::Judging(_) | Obstacle::Problem) => {
                 h2 { (name) ": not graded" }
                 p.unsure { "Your program could not be judged. Your teacher has the reason." }
             },
             Cell::Graded(graded) => {
                 h2 { (name) ": " (show_out_of(graded.score, column.full_score)) }
-                (results_of(graded))
+                (results_of(graded, column))
             },
         }
     }
 }
 
-fn results_of(graded: &Graded) -> Markup {
+fn results_of(graded: &Graded, column: &Column) -> Markup {
     let file = text::visible(&graded.file);
     if let Some(message) = graded.compile_error() {
         return html! {
@@ -105,7 +105,7 @@ fn results_of(graded: &Graded) -> Markup {
         };
     }
     let (samples, secret): (Vec<&CaseResult>, Vec<&CaseResult>) =
-        graded.results.iter().partition(|result| is_name_of_sample(&result.case));
+        graded.results.iter().partition(|result| column.samples.contains(&result.case));
     html! {
         p { "The program is " code { (file) } "." }
         @if !graded.subtasks.is_empty() {

@@ -67,7 +67,7 @@ fn explain(console: &Console, row: &Row, columns: &[Column]) {
         console.warn(format!("{student}: {note}"));
     }
     for (cell, column) in row.cells.iter().zip(columns) {
-        if let Cell::Ungraded(obstacle @ (Obstacle::InFiles(_) | Obstacle::InJudging(_))) = cell {
+        if let Cell::Ungraded(obstacle @ (Obstacle::Files(_) | Obstacle::Judging(_))) = cell {
             let reason = describe_obstacle(obstacle, column);
             console.error(format!("{student}, {}: {reason}", column.id));
         }

@@ -53,8 +53,8 @@ pub fn describe_loss(graded: &Graded) -> Option<String> {
 /// What the teacher is told of an obstacle, in a `column`.
 pub fn describe_obstacle(obstacle: &Obstacle, column: &Column) -> String {
     match obstacle {
-        Obstacle::InFiles(reason) | Obstacle::InJudging(reason) => reason.clone(),
-        Obstacle::InProblem => format!("no program can be graded on {}", column.id),
+        Obstacle::Files(reason) | Obstacle::Judging(reason) => reason.clone(),
+        Obstacle::Problem => format!("no program can be graded on {}", column.id),
     }
 }
 
