@@ -10,6 +10,7 @@ use super::builder::{Builder, COMPILER_TIME, CompilerRun};
 use super::built::{Compiled, Complaint};
 use super::compiler_inputs::{self, compiler_variables};
 use super::layout::Layout;
+use super::program::EXECUTABLE;
 use super::staging;
 use super::toolchain::Toolchain;
 use crate::digest::Digest;
@@ -22,9 +23,8 @@ use crate::process::Access;
 /// What linkers say when the static libraries are not installed.
 const MISSING_LIBRARY_SIGNS: [&str; 3] = ["cannot find -l", "unable to find library", "crt0.o"];
 
-// What `{out}`, `{exe}` and `{deps}` stand for, in a build's folder.
+// What `{out}` and `{deps}` stand for, in a build's folder.
 pub const OUTPUT_FOLDER: &str = "out";
-pub const EXECUTABLE: &str = "out/main";
 const DEP_INFO: &str = "inputs.d";
 
 /// How sources are compiled: in which language, by which toolchain and with which flags.

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::build_rule::{BuildRule, EXECUTABLE, PrecompiledHeader, Step};
+use super::build_rule::{BuildRule, PrecompiledHeader, Step};
 use super::builder::{Builder, PrecompileJob, Precompiling};
 use super::built::Compiled;
 use super::layout::Layout;
+use super::program::EXECUTABLE;
 use super::store::{self, Entry, Record};
 use super::toolchain::Toolchain;
 use crate::files;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::build_rule::EXECUTABLE;
 use super::heap::{self, FrugalHeap};
 use super::stamp;
 use crate::digest::Digest;
@@ -12,6 +11,9 @@ use crate::language::{Language, Template, Values, fill_inside};
 use crate::model::TimeFactor;
 use crate::process::{Access, Command, Limits};
 use crate::{files, os};
+
+/// What `{exe}` stands for, in a build's folder.
+pub const EXECUTABLE: &str = "out/main";
 
 /// A program that is ready to run.
 #[derive(Clone, Debug, Default)]
