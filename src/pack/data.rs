@@ -1,6 +1,8 @@
 //! Writes `data/`: the cases, the settings of their groups, and the tests of the validators.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -14,7 +16,7 @@ use super::subtasks::Kind;
 use super::validators::Validators;
 use super::yaml::Yaml;
 use crate::model::{Case, SelfTest};
-use crate::text;
+use crate::{files, os, text};
 
 pub fn add(
     package: &mut Package,
@@ -27,13 +29,15 @@ pub fn add(
         writer.add_legacy_root(layout);
     }
     if layout.sample.cases.is_empty() {
-        let warning = "the package has no samples; a case is one if its name starts with `sample`";
+        let warning = "the package has no samples; name a case like `sample/1` or `sample-1`";
         writer.package.warnings.push(warning.to_owned());
     } else {
         writer.add_folder(SAMPLE, &layout.sample)?;
     }
     writer.add_folder(SECRET, &layout.secret)?;
     writer.warn_of_empty_answers();
+    writer.warn_of_line_ends();
+    writer.warn_of_interactive_samples(layout);
     writer.add_self_tests()
 }
 
@@ -71,6 +75,36 @@ impl<'a> Writer<'a> {
             self.add_folder(&format!("{path}/{}", inner.name), inner)?;
         }
         Ok(())
+    }
+
+    /// Changing the files could change a verdict, so that is left to the setter.
+    fn warn_of_line_ends(&mut self) {
+        let mut names = Vec::new();
+        for case in &self.job.problem().cases {
+            if case.answer.iter().chain([&case.input]).any(|file| has_odd_line_ends(file)) {
+                names.push(&case.name);
+            }
+        }
+        if !names.is_empty() {
+            self.package.warnings.push(format!(
+                "the format wants LF at the end of every line, and these cases have CRLF or no final \
+                 newline: {}",
+                text::some_of(&names)
+            ));
+        }
+    }
+
+    fn warn_of_interactive_samples(&mut self, layout: &Layout) {
+        let is_native_to_format =
+            self.job.problem().judging.programs().all(|it| it.source.isolated);
+        if self.job.problem().judging.is_interactive()
+            && !layout.sample.cases.is_empty()
+            && !is_native_to_format
+        {
+            let warning = "the statement will show the interactor's input as the sample; add a file \
+                           such as data/sample/1.interaction to the package to show a conversation";
+            self.package.warnings.push(warning.to_owned());
+        }
     }
 
     /// DOMjudge refuses an empty file of settings.
@@ -237,4 +271,15 @@ fn set_flags(settings: &mut Yaml, key: &str, args: &[String]) -> Result<()> {
         settings.text(key, &args.join(" "));
     }
     Ok(())
+}
+
+/// Whether the first lines of a text file end in CRLF, or its last one in nothing.
+fn has_odd_line_ends(path: &Path) -> bool {
+    const BYTES_SEARCHED: usize = 4096;
+    let Ok(file) = File::open(path) else { return false };
+    let start = files::read_start(&file, BYTES_SEARCHED).unwrap_or_default();
+    let mut last = [b'\n'];
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    _ = os::read_at(&file, &mut last, length.saturating_sub(1));
+    !start.contains(&0) && (start.contains(&b'\r') || last != *b"\n")
 }

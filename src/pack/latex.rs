@@ -2,25 +2,11 @@
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use super::formulas;
+
 /// The extensions of Markdown that the format has.
 pub const MARKDOWN_OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_MATH).union(Options::ENABLE_STRIKETHROUGH);
-
-/// Signs that statements often have, and that the usual fonts for text lack.
-const SIGNS: [(char, &str); 12] = [
-    ('≤', "\\le"),
-    ('≥', "\\ge"),
-    ('≠', "\\ne"),
-    ('−', "-"),
-    ('×', "\\times"),
-    ('·', "\\cdot"),
-    ('→', "\\rightarrow"),
-    ('←', "\\leftarrow"),
-    ('∞', "\\infty"),
-    ('∈', "\\in"),
-    ('⊕', "\\oplus"),
-    ('π', "\\pi"),
-];
 
 /// LaTeX that shows just `text`.
 pub fn escaped(text: &str) -> String {
@@ -34,8 +20,8 @@ pub fn escaped(text: &str) -> String {
             // Brackets could be taken for the option of a command, and two dashes for a long one.
             '[' | ']' => latex.extend(['{', character, '}']),
             '-' if latex.ends_with('-') => latex += "{}-",
-            _ => match SIGNS.iter().find(|(sign, _)| *sign == character) {
-                Some((_, command)) => latex += &format!("\\({command}\\)"),
+            _ => match formulas::command_for(character) {
+                Some(command) => latex += &format!("\\({command}\\)"),
                 None => latex.push(character),
             },
         }
@@ -61,6 +47,8 @@ struct Writer {
     /// An image's description is not shown.
     is_in_image: bool,
     is_first_cell: bool,
+    /// A comment in HTML comes line by line.
+    is_in_comment: bool,
 }
 
 impl Writer {
@@ -89,15 +77,24 @@ impl Writer {
             }
             Event::Text(text) => escaped(&text),
             Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
-            Event::InlineMath(formula) => format!("${}$", without_mathjax(&formula)),
-            Event::DisplayMath(formula) => format!("\\[{}\\]", without_mathjax(&formula)),
-            Event::Html(html) | Event::InlineHtml(html) => of_html(&html),
+            Event::InlineMath(formula) => format!("${}$", formulas::for_latex(&formula)),
+            Event::DisplayMath(formula) => format!("\\[{}\\]", formulas::for_latex(&formula)),
+            Event::Html(html) | Event::InlineHtml(html) => self.of_html(&html),
             Event::SoftBreak => "\n".to_owned(),
             Event::HardBreak => "\\newline\n".to_owned(),
             Event::Rule => "\\medskip\n\n".to_owned(),
             _ => return,
         };
         self.latex += &latex;
+    }
+
+    /// HTML is shown as it is written, apart from comments and line breaks.
+    fn of_html(&mut self, html: &str) -> String {
+        if self.is_in_comment || html.trim_start().starts_with("<!--") {
+            self.is_in_comment = !html.contains("-->");
+            return html.split_once("-->").map(|(_, rest)| escaped(rest)).unwrap_or_default();
+        }
+        if html.starts_with("<br") { " ".to_owned() } else { escaped(html) }
     }
 
     /// What goes before and after the content of an element.
@@ -112,7 +109,13 @@ impl Writer {
                 ("\\begin{verbatim}\n", "\\end{verbatim}\n\n")
             }
             Tag::List(None) => ("\n\\begin{itemize}\n", "\\end{itemize}\n\n"),
-            Tag::List(Some(_)) => ("\n\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
+            Tag::List(Some(first)) => {
+                let mut start = "\n\\begin{enumerate}\n".to_owned();
+                if *first != 1 {
+                    start += &format!("\\setcounter{{enumi}}{{{}}}\n", *first as i64 - 1);
+                }
+                return (start, "\\end{enumerate}\n\n".to_owned());
+            }
             Tag::Item => ("\\item ", "\n"),
             Tag::Emphasis => ("\\emph{", "}"),
             Tag::Strong => ("\\textbf{", "}"),
@@ -146,32 +149,6 @@ fn column(alignment: Alignment) -> &'static str {
     }
 }
 
-/// HTML is shown as it is written, apart from comments and line breaks.
-fn of_html(html: &str) -> String {
-    if html.starts_with("<!--") {
-        String::new()
-    } else if html.starts_with("<br") {
-        " ".to_owned()
-    } else {
-        escaped(html)
-    }
-}
-
-/// Replaces the commands that MathJax has and LaTeX lacks.
-fn without_mathjax(formula: &str) -> String {
-    let mut latex = String::new();
-    for (position, piece) in formula.split('\\').enumerate() {
-        let length = piece.bytes().take_while(u8::is_ascii_alphabetic).count();
-        match piece.split_at(length) {
-            _ if position == 0 => latex += piece,
-            ("lt", rest) => latex.extend(["<", rest]),
-            ("gt", rest) => latex.extend([">", rest]),
-            _ => latex.extend(["\\", piece]),
-        }
-    }
-    latex
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -182,6 +159,9 @@ mod tests {
             ("50% of a_b & \\input{x}", "50\\% of a\\_b \\& \\textbackslash{}input\\{x\\}"),
             ("$a_1 \\lt b \\ltimes c$", "$a_1 < b \\ltimes c$"),
             ("`--x` **n ≤ 5**", "\\texttt{-{}-x} \\textbf{n \\(\\le\\) 5}"),
+            ("$1 ≤ n$", "$1 \\le  n$"),
+            ("$$\\begin{align*}a\\end{align*}$$", "\\[\\begin{aligned}a\\end{aligned}\\]"),
+            ("<!-- a note\nfor setters\n-->\n\nText", "Text"),
             ("## Input", "\\section*{Input}"),
             ("- [a]", "\\begin{itemize}\n\\item {[}a{]}\n\\end{itemize}"),
             ("```\n\\end{verbatim}\n```", "\\begin{verbatim}\n\\end {verbatim}\n\\end{verbatim}"),

@@ -1,7 +1,5 @@
 //! Chooses a solution's folder where that has to name the verdict of its whole run.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, bail, ensure};
 
 use super::expectations::{
@@ -10,10 +8,9 @@ use super::expectations::{
 };
 use super::job::Job;
 use super::layout::{Folder, Layout};
+use super::measuring::{FAILS_FOR_NO_POINTS, Results, measure};
 use super::subtasks::Kind;
-use crate::model::{Credit, Requirement, Solution, Submission, Verdict};
-use crate::results::CaseResult;
-use crate::run::{self, RunOptions};
+use crate::model::{Credit, Requirement, Solution, Verdict};
 
 /// Fails with the reason if no folder suits the solution.
 pub fn place(job: &Job, solution: &Solution, layout: &Layout) -> Result<Placement> {
@@ -23,7 +20,13 @@ pub fn place(job: &Job, solution: &Solution, layout: &Layout) -> Result<Placemen
     }
     let verdict = match declared_verdict(solution, layout) {
         Some(verdict) => verdict,
-        None => measured_verdict(job, solution, layout)?,
+        None => {
+            let results = measure(job, solution)?;
+            if results.values().all(|result| result.verdict == Verdict::Accepted) {
+                return Ok(Placement { is_weakened: true, ..placement });
+            }
+            verdict_of_run(&results, layout)?
+        }
     };
     // problemtools has a verdict for too much output, but no folder.
     let row = FAILURE_FOLDERS.into_iter().find(|(_, failures)| *failures == codes(&[verdict]));
@@ -66,35 +69,29 @@ fn declared_verdict(solution: &Solution, layout: &Layout) -> Option<Verdict> {
     None
 }
 
-/// Runs the solution on all cases, and adds the results up as the package will.
-fn measured_verdict(job: &Job, solution: &Solution, layout: &Layout) -> Result<Verdict> {
-    let solution = Solution { only_cases: Vec::new(), ..solution.clone() };
-    let submissions = [Submission::new(job.problem(), &solution)];
-    let options = RunOptions { exhaustive: true, ..RunOptions::default() };
-    let built = run::prepare(job.session(), &submissions, &options)?;
-    let report = run::execute(job.session(), &built, &options)?;
-    let results: Results = report.all_results().map(|result| (result.position, result)).collect();
+/// Adds up a solution's `results`, of which some are failures, as the package will.
+fn verdict_of_run(results: &Results, layout: &Layout) -> Result<Verdict> {
     if let Some(result) = results.values().find(|result| result.verdict >= Verdict::CompileError) {
         return Ok(result.verdict);
     }
-    ensure!(
-        results.len() == job.problem().cases.len(),
-        "its folder depends on its verdict, and it cannot be run here"
-    );
-    let on_samples = verdict_of(&layout.sample, &results);
-    if on_samples.is_failure() && layout.total().is_none() {
-        return Ok(on_samples);
+    if layout.total().is_none() {
+        let verdicts = [&layout.sample, &layout.secret].map(|folder| verdict_of(folder, results));
+        return Ok(Verdict::overall(verdicts).unwrap_or(Verdict::Accepted));
     }
-    Ok(verdict_of(&layout.secret, &results))
+    ensure!(loses_points(&layout.secret, results), FAILS_FOR_NO_POINTS);
+    Ok(verdict_of(&layout.secret, results))
 }
 
-/// The results by the indices of their cases.
-type Results<'a> = HashMap<usize, &'a CaseResult>;
+fn loses_points(folder: &Folder, results: &Results) -> bool {
+    let is_worth_points = folder.score.is_none_or(|(points, _)| points > 0.0);
+    let has_failure = folder.cases.iter().any(|case| results[&case.index].verdict.is_failure());
+    is_worth_points && (has_failure || folder.folders.iter().any(|it| loses_points(it, results)))
+}
 
 fn verdict_of(folder: &Folder, results: &Results) -> Verdict {
     let mut verdicts = Vec::from_iter(folder.folders.iter().map(|it| verdict_of(it, results)));
     for case in &folder.cases {
-        let result = results[&case.index];
+        let result = &results[&case.index];
         let earns = case.takes_partial_score && result.score_number().is_some_and(|it| it > 0.0);
         verdicts.push(if earns { Verdict::Accepted } else { result.verdict });
     }

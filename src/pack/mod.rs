@@ -8,8 +8,8 @@
 //! | `sources.rs`, `headers.rs`, `code.rs` | Make a program stand alone. |
 //! | `validators.rs`, `adapter.rs`, `scripts/` | The input and output validators, and the adapters that run programs of other protocols. |
 //! | `graders.rs` | `include/`. |
-//! | `submissions.rs`, `expectations.rs`, `legacy_categories.rs` | `submissions/`, and what each one is meant to get. |
-//! | `statements.rs`, `markdown.rs`, `latex.rs` | The statements and attachments. |
+//! | `submissions.rs`, `expectations.rs`, `legacy_categories.rs`, `measuring.rs` | `submissions/`, and what each one is meant to get. |
+//! | `statements.rs`, `markdown.rs`, `latex.rs`, `formulas.rs` | The statements and attachments. |
 //! | `manifest.rs` | `problem.yaml`. |
 //! | `domjudge.rs` | Warns of what DOMjudge would not read. |
 //! | `package.rs`, `names.rs`, `yaml.rs` | The files and their zip, legal names, and YAML. |
@@ -20,6 +20,7 @@ mod code;
 mod data;
 mod domjudge;
 mod expectations;
+mod formulas;
 mod graders;
 mod headers;
 mod job;
@@ -28,6 +29,7 @@ mod layout;
 mod legacy_categories;
 mod manifest;
 mod markdown;
+mod measuring;
 mod names;
 mod obstacles;
 mod package;

@@ -42,7 +42,28 @@ impl<'a> Standalone<'a> {
                 program.files.insert(name, read_data(&file, &source.constants)?);
             }
         }
+        program.add_named_data()?;
         Ok(program)
+    }
+
+    /// Adds the files beside a script whose names it quotes, since it may open them by its own path.
+    fn add_named_data(&mut self) -> Result<()> {
+        let is_script = self.language.is_some_and(Language::is_script);
+        let Some(path) = self.source.path().filter(|path| is_script && path.is_file()) else {
+            return Ok(());
+        };
+        if self.source.isolated {
+            return Ok(());
+        }
+        for file in files::list(files::folder_of(path)) {
+            let name = files::file_name(&file);
+            let is_named = self.mentions_any(&[&format!("{name}\""), &format!("{name}'")]);
+            if is_named && file.is_file() && file != path && file.extension().is_some() {
+                let content = read_data(&file, &self.source.constants)?;
+                self.files.entry(name).or_insert(content);
+            }
+        }
+        Ok(())
     }
 
     /// A solution, which becomes one file where a bundler can make it so.

@@ -95,7 +95,7 @@ impl Writer<'_> {
                 let text = self.with_constants(text)?;
                 title = one_line(known_title.or(title_in(&text)).unwrap_or(&problem.id));
                 self.add_files_named_in(body_of(&text), &statement.folder)?;
-                body_of(&text).to_owned()
+                definitions_of(&text) + body_of(&text)
             }
             Markup::Pdf(file) => {
                 title = one_line(known_title.unwrap_or(&problem.id));
@@ -107,8 +107,21 @@ impl Writer<'_> {
                 latex::of_markdown(&self.placeholder())
             }
         };
+        self.warn_of_missing_letters(&latex);
         self.package.write(format!("{base}.tex"), with_unix_line_ends(&with_title(&latex, &title)));
         Ok(title)
+    }
+
+    fn warn_of_missing_letters(&mut self, latex: &str) {
+        /// Greek comes first after the Latin letters.
+        const FIRST_OTHER_LETTER: char = '\u{370}';
+        if let Some(letter) =
+            latex.chars().find(|&it| it.is_alphabetic() && it >= FIRST_OTHER_LETTER)
+        {
+            self.package.warnings.push(format!(
+                "the statement has letters such as {letter}, which problemtools leaves out of its PDF"
+            ));
+        }
     }
 
     /// problemtools puts the title of a statement in Markdown into LaTeX as it is.
@@ -234,10 +247,28 @@ fn body_of(latex: &str) -> &str {
     rest.split("\\end{document}").next().unwrap_or(rest)
 }
 
+/// The lines in the preamble of a whole document that define commands.
+fn definitions_of(latex: &str) -> String {
+    let Some((preamble, _)) = latex.split_once("\\begin{document}") else { return String::new() };
+    let mut definitions = String::new();
+    let mut open_braces = 0;
+    for line in preamble.lines() {
+        let starts = ["\\newcommand", "\\renewcommand", "\\providecommand", "\\def\\"];
+        if open_braces > 0 || starts.iter().any(|start| line.trim_start().starts_with(start)) {
+            definitions.extend([line, "\n"]);
+            open_braces += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        }
+    }
+    definitions
+}
+
 /// `latex` with the lines by which problemtools finds the title, where it lacks them.
 fn with_title(latex: &str, title: &str) -> String {
     let command = format!("\\problemname{{{}}}", latex::escaped(title));
-    let mut titled = latex.replace("\\problemname{}", &command);
+    // BAPCtools has both of these ways to ask for the title in `problem.yaml`.
+    let mut titled = latex
+        .replace("\\problemname{}", &command)
+        .replace("\\problemyamlname", &latex::escaped(title));
     if !titled.contains("\\problemname") {
         titled = format!("{command}\n\n{}", titled.trim());
     }

@@ -9,9 +9,11 @@ use anyhow::{Result, ensure};
 use super::expectations::{self, ACCEPTED, Placement};
 use super::job::Job;
 use super::layout::Layout;
+use super::measuring::{FAILS_FOR_NO_POINTS, measure};
 use super::obstacles::sets_any;
 use super::package::Package;
 use super::sources::Standalone;
+use super::version::Version;
 use super::yaml::Yaml;
 use super::{graders, legacy_categories, names};
 use crate::model::{Solution, Verdict};
@@ -47,9 +49,24 @@ pub fn add(package: &mut Package, job: &Job, layout: &Layout) {
             text::some_of(&weakened)
         ));
     }
+    warn_of_short_limit(package, job);
     if !has_accepted {
         let warning = "the package has no accepted submission, which Kattis demands; give one with \
                        --solution";
+        package.warnings.push(warning.to_owned());
+    }
+}
+
+/// Kattis derives the limit of a legacy package itself, in whole seconds.
+fn warn_of_short_limit(package: &mut Package, job: &Job) {
+    let has_slow =
+        package.files.keys().any(|it| it.starts_with("submissions/time_limit_exceeded/"));
+    if job.version == Version::Legacy
+        && has_slow
+        && job.problem().limits.solution.time.as_secs() == 0
+    {
+        let warning = "Kattis gives a legacy package at least 1 s, in which the submissions that \
+                       should be too slow may pass; use --format 2023-07-draft";
         package.warnings.push(warning.to_owned());
     }
 }
@@ -85,6 +102,10 @@ fn convert<'a>(
     }
     if program.files.len() == 1 && graders::would_replace(job, &program.main) {
         program.rename_main("solution");
+    }
+    if expectations::is_fully_correct(solution, layout) && !solution.is_correct_everywhere() {
+        let has_failure = measure(job, solution)?.values().any(|it| it.verdict.is_failure());
+        ensure!(!has_failure, FAILS_FOR_NO_POINTS);
     }
     if job.version.has_legacy_grading() {
         ensure!(source.entry.is_none(), "only 2025-09 can name its entry point");

@@ -22,6 +22,8 @@ const ACCEPT_ANY_INPUT: &str = include_str!("scripts/accept_any_input.py");
 /// given a score which nobody expected reports a judge error.
 const TESTLIB_SCORE_WORDS: [&str; 6] =
     ["quitp", "_pc", "_points", "partially correct", "\"points", "'points"];
+/// A program that does without `testlib.h` has to print one of these itself.
+const PRINTED_SCORE_WORDS: [&str; 2] = ["points", "partially correct"];
 const KATTIS_SCORE_WORDS: [&str; 3] = ["score.txt", "score_multiplier", "accept_with_score"];
 
 pub struct Validators<'a> {
@@ -185,7 +187,8 @@ fn choose_output_check<'a>(
     Ok(OutputCheck::Adapted(Box::new(OutputParts { interactor, checkers, comparison })))
 }
 
-/// The flags with which the default validator accepts just what `comparison` does, if there are any.
+/// The flags with which the default validator accepts what `comparison` does, if there are any. With a
+/// tolerance, problemtools' validator also reads hexadecimal numbers, which judge does not.
 pub fn default_validator_flags(comparison: Comparison) -> Option<Vec<String>> {
     let rules = match comparison {
         Comparison::Tokens(rules) if !rules.exact_integers => rules,
@@ -250,7 +253,10 @@ impl<'a> PackedProgram<'a> {
 
     fn may_score(&self) -> bool {
         match self.protocol {
-            Protocol::Testlib => self.files.mentions_any(&TESTLIB_SCORE_WORDS),
+            Protocol::Testlib if self.files.mentions_any(&["testlib.h"]) => {
+                self.files.mentions_any(&TESTLIB_SCORE_WORDS)
+            }
+            Protocol::Testlib => self.files.mentions_any(&PRINTED_SCORE_WORDS),
             Protocol::Kattis => self.files.mentions_any(&KATTIS_SCORE_WORDS),
             Protocol::Cph => false,
             Protocol::Cms | Protocol::Scorer | Protocol::Tester => true,
@@ -262,7 +268,8 @@ impl<'a> PackedProgram<'a> {
         let Standalone { files, language, source, .. } = &self.files;
         let is_buildable = match language {
             None => files.contains_key("build"),
-            Some(language) if language.is_called("python3") => files.len() == 1,
+            // Kattis runs Python under PyPy, which only a program from a package is sure to suit.
+            Some(language) if language.is_called("python3") => files.len() == 1 && source.isolated,
             Some(language) => language.bundler() == BundlerKind::C,
         };
         self.protocol == Protocol::Kattis

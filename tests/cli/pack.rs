@@ -427,3 +427,40 @@ fn only_a_zip_that_is_no_part_of_the_problem_is_replaced() {
     folder.zip("more", "tests/more.zip");
     folder.judge("pack tests -o tests/more.zip").exits(2).says("one of the problem's own files");
 }
+
+#[test]
+fn a_scripts_data_and_partial_scores_come_along_and_a_misfit_is_named() {
+    require!(PYTHON);
+    let folder = TestFolder::new();
+    folder.write_text(
+        "p/problem.toml",
+        r#"
+        checker = "checker.py"
+        groups = [{ name = "all", points = 100 }]
+        solutions = [{ source = "a.sh" }, { source = "b.sh", score = 50 }, { source = "c.sh", score = 100 }]"#,
+    );
+    folder.write_text(
+        "p/checker.py",
+        "
+        import pathlib, sys
+        share = pathlib.Path(__file__).with_name('share.txt').read_text()
+        if open(sys.argv[2]).read() != open(sys.argv[3]).read():
+            print('\\npoints', share, file=sys.stderr)
+            sys.exit(7)",
+    );
+    folder.write("p/share.txt", "0.5");
+    folder.write("p/a.sh", ADD);
+    folder.write("p/b.sh", "echo 0");
+    folder.write("p/c.sh", "echo 3");
+    folder.write_case("p/all/1", "1 2", "3\n");
+    folder.write_case("p/sample/1", "2 2\n", "4\n");
+    let preamble = "\\documentclass{article}\n\\newcommand{\\N}{\n10}\n";
+    folder.write("p/statement.tex", format!("{preamble}\\begin{{document}}\\N\\end{{document}}"));
+    let output = folder.judge("pack p -o sum.zip --format legacy").exits(0);
+    output.says("it gets all the points but fails a case").says("CRLF or no final newline: all/1");
+    assert_eq!(scores(&run(&folder, "sum.zip").exits(0)), [100.0, 50.0]);
+    unpack(&folder, "sum");
+    assert!(
+        folder.read("sum/problem_statement/problem.en.tex").contains("\\newcommand{\\N}{\n10}")
+    );
+}

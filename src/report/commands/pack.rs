@@ -26,8 +26,8 @@ pub fn packed(console: &Console, job: &Job, package: &Package, path: &Path, size
              2023-07-draft",
         ),
         Version::Legacy if has_fixed_limit => console.note(
-            "DOMjudge reads the time limit from .timelimit, but Kattis derives its own; to fix that \
-             too, use --format 2023-07-draft",
+            "DOMjudge reads the time limit from .timelimit, but Kattis derives its own; to set it for \
+             Kattis too, use --format 2023-07-draft",
         ),
         Version::Legacy | Version::Draft => {}
     }
