@@ -58,4 +58,5 @@ pub use built::Built;
 pub use cargo::CargoReader;
 pub use heap::FrugalHeap;
 pub use program::Program;
+pub use scripted::has_scripts;
 pub use settings_digest::settings_digest;

@@ -54,7 +54,7 @@ pub use glance::{
     Glance, has_loose_cases, is_closed_archive, is_named_like_a_test_file, is_part_of_a_case,
 };
 pub use load::{Loaded, load, load_workspace_problem};
-pub use naming::{answer_path, archive_stem, is_role_folder, is_source_name};
+pub use naming::{answer_path, archive_stem, is_number, is_role_folder, is_source_name};
 pub use native::{DATA_FOLDER, MANIFEST, PROBLEMS_FOLDER, usual_data_folder};
 pub use optimisation::OptimisationRules;
 pub use plain::{empty_problem, of_loose_files};

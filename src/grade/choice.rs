@@ -84,9 +84,14 @@ impl<'a> Chooser<'a> {
         }
         let choosing = Choosing { chooser: self, copy, candidates };
         let mut accounted_for = BTreeSet::new();
-        let by_problem = (0..self.problems.len()).map(|it| choosing.choice(it, &mut accounted_for));
-        let by_problem: Vec<Choice> = by_problem.collect();
-        let notes = choosing.notes(&by_problem, &accounted_for);
+        let mut by_problem = Vec::new();
+        let mut winners = Vec::new();
+        for index in 0..self.problems.len() {
+            let best = choosing.best_candidates(index);
+            by_problem.push(choosing.choice(index, &best, &mut accounted_for));
+            winners.push(best.first().map(|candidate| candidate.name));
+        }
+        let notes = choosing.notes(&by_problem, &winners, &accounted_for);
         Ok(Choices { by_problem, notes, other_files })
     }
 }
@@ -99,9 +104,14 @@ struct Choosing<'a, 'b> {
 }
 
 impl<'a, 'b> Choosing<'a, 'b> {
-    /// The choice for the problem at `index`. The files that it speaks for are then `accounted_for`.
-    fn choice(&self, index: usize, accounted_for: &mut BTreeSet<&'b Path>) -> Choice<'a> {
-        let best = self.best_candidates(index);
+    /// The choice for the problem at `index`, given its `best` candidates. The files that it speaks for
+    /// are then `accounted_for`.
+    fn choice(
+        &self,
+        index: usize,
+        best: &[&Candidate<'b>],
+        accounted_for: &mut BTreeSet<&'b Path>,
+    ) -> Choice<'a> {
         accounted_for.extend(best.iter().map(|candidate| candidate.name));
         let Some(&first) = best.first() else {
             // If nothing else is named after any problem, an archive probably has all the work.
@@ -132,15 +142,16 @@ impl<'a, 'b> Choosing<'a, 'b> {
 
     /// The candidates that have the best claim to the problem at `index`.
     fn best_candidates(&self, index: usize) -> Vec<&Candidate<'b>> {
+        let rivals: Vec<&Path> = self.rivals(index).map(|rival| rival.name).collect();
         let mut claims = Vec::new();
         for candidate in &self.candidates {
-            claims.extend(self.claim(candidate, index).map(|claim| (claim, candidate)));
+            claims.extend(self.claim(candidate, index, &rivals).map(|claim| (claim, candidate)));
         }
         let best = claims.iter().map(|&(claim, _)| claim).max();
         claims.into_iter().filter(|&(claim, _)| Some(claim) == best).map(|(_, it)| it).collect()
     }
 
-    fn claim(&self, candidate: &Candidate, index: usize) -> Option<Claim> {
+    fn claim(&self, candidate: &Candidate, index: usize, rivals: &[&Path]) -> Option<Claim> {
         let Candidate { name, matched, .. } = candidate;
         let Match { fit, problems } = matched.as_ref()?;
         let problem = self.chooser.problems[index];
@@ -152,7 +163,7 @@ impl<'a, 'b> Choosing<'a, 'b> {
             return None;
         }
         let stem = files::stem(name);
-        let mut users: Vec<&Path> = self.rivals(index).map(|rival| rival.name).collect();
+        let mut users = rivals.to_vec();
         users.retain(|user| user != name && self.copy.imports(user, name));
         Some(Claim {
             is_no_module_of_main: !users.iter().any(|it| MAIN_STEMS.contains(&&*files::stem(it))),
@@ -204,7 +215,13 @@ impl<'a, 'b> Choosing<'a, 'b> {
         }
     }
 
-    fn notes(&self, choices: &[Choice], accounted_for: &BTreeSet<&Path>) -> Vec<String> {
+    /// For each problem, `winners` has the first of its best candidates, if it has any.
+    fn notes(
+        &self,
+        choices: &[Choice],
+        winners: &[Option<&Path>],
+        accounted_for: &BTreeSet<&Path>,
+    ) -> Vec<String> {
         let mut helpers = BTreeSet::new();
         let mut notes = Vec::new();
         for (choice, problem) in choices.iter().zip(self.chooser.problems) {
@@ -215,7 +232,11 @@ impl<'a, 'b> Choosing<'a, 'b> {
         }
         for candidate in &self.candidates {
             if !accounted_for.contains(candidate.name) && !helpers.contains(candidate.name) {
-                notes.push(format!("{} {}", text::path(candidate.name), self.excuse(candidate)));
+                notes.push(format!(
+                    "{} {}",
+                    text::path(candidate.name),
+                    self.excuse(candidate, winners)
+                ));
             }
         }
         notes
@@ -232,7 +253,7 @@ impl<'a, 'b> Choosing<'a, 'b> {
     }
 
     /// Why a candidate that was not chosen is not judged.
-    fn excuse(&self, candidate: &Candidate<'b>) -> String {
+    fn excuse(&self, candidate: &Candidate<'b>, winners: &[Option<&Path>]) -> String {
         if let Some(fault) = self.fault_of(candidate) {
             return fault.clone();
         }
@@ -243,9 +264,9 @@ impl<'a, 'b> Choosing<'a, 'b> {
             return "is named after no problem, so it is not judged".to_owned();
         };
         let id = &self.chooser.problems[index].id;
-        match self.best_candidates(index).first() {
+        match winners[index] {
             Some(best) => {
-                format!("is not judged, since {} fits {id} better", text::path(best.name))
+                format!("is not judged, since {} fits {id} better", text::path(best))
             }
             None => format!("is not judged, since {id} has its own"),
         }

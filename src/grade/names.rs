@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use crate::formats::is_number;
 use crate::model::Problem;
 use crate::{files, text};
 
@@ -108,10 +109,6 @@ pub fn without_copy_mark(stem: &str) -> Option<&str> {
     };
     let original = original.trim_end();
     (is_number(number) && !original.is_empty()).then_some(original)
-}
-
-fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The words and numbers of `name`, in lower case.

@@ -239,11 +239,12 @@ fn copy_into(
     languages: &Languages,
 ) -> Result<()> {
     for (path, file) in files {
-        let mut content = files::read_bytes(&file.original)?;
         // javac refuses a whole file for one letter of a comment that is not in UTF-8.
-        if languages.of_path(path).is_some_and(|language| language.named_by_class) {
-            content = files::read_text(&file.original)?.into_bytes();
-        }
+        let content = if languages.of_path(path).is_some_and(|language| language.named_by_class) {
+            files::read_text(&file.original)?.into_bytes()
+        } else {
+            files::read_bytes(&file.original)?
+        };
         let copy = root.join(path);
         fs::create_dir_all(files::folder_of(&copy))
             .and_then(|()| fs::write(&copy, content))

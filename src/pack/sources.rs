@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::code::{mentions, read_code, read_data};
 use super::job::Job;
 use super::{headers, names};
+use crate::compile::has_scripts;
 use crate::discover::Target;
 use crate::language::entry_points::{entry_points, has_usual_name};
 use crate::language::java::Outline;
@@ -229,10 +230,6 @@ impl<'a> Standalone<'a> {
         }
         Ok(())
     }
-}
-
-fn has_scripts(folder: &Path) -> bool {
-    ["build", "run"].iter().any(|script| folder.join(script).is_file())
 }
 
 fn language_of<'a>(job: &Job<'a>, source: &Source, path: &Path) -> Result<Option<&'a Language>> {

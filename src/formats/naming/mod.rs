@@ -15,4 +15,4 @@ pub use answer_path::answer_path;
 pub use file_name::TestFileName;
 pub use other_files::{OtherFile, archive_stem, is_source_name};
 pub use pairing::{PairedCase, Pairing, pair};
-pub use words::{is_folder_of_inputs, is_role_folder};
+pub use words::{is_folder_of_inputs, is_number, is_role_folder};

@@ -8,6 +8,7 @@
 mod html;
 mod json;
 mod junit;
+pub mod signature;
 mod table;
 
 pub use html::{document, explanation_block, is_own_page};

@@ -1,11 +1,10 @@
 //! The table of report formats, and how a report in any of them gets to its file.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{html, json, junit};
+use super::{html, json, junit, signature};
 use crate::report::console::write_to_stdout;
 use crate::results::{Conclusion, Report};
 use crate::{files, formats, text};
@@ -45,9 +44,6 @@ pub const REPORT_FORMATS: &[ReportFormat] = &[
     },
 ];
 
-/// A signature lies within this many bytes of the start of its report.
-const SIGNATURE_BYTES: usize = 512;
-
 /// A report that the user has asked for.
 pub struct ReportFile {
     pub format: &'static ReportFormat,
@@ -67,11 +63,10 @@ impl ReportFile {
 
     /// Whether its file holds a report that judge has written, in any format.
     pub fn holds_earlier_report(&self) -> bool {
-        if self.is_stdout() || !self.path.is_file() {
+        if self.is_stdout() {
             return false;
         }
-        let start = File::open(&self.path).and_then(|it| files::read_start(it, SIGNATURE_BYTES));
-        let start = String::from_utf8_lossy(&start.unwrap_or_default()).into_owned();
+        let start = signature::start_of(&self.path);
         REPORT_FORMATS.iter().any(|format| start.contains(format.signature))
     }
 

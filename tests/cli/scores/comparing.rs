@@ -79,9 +79,8 @@ fn the_points_of_a_checker_are_compared_without_an_objective() {
     folder.run("a --checker check --baseline old.json").exits(1).says("mean change -80%");
 }
 
-#[test]
-fn with_subtasks_the_total_decides() {
-    require!(PYTHON);
+/// A folder with the problem `p`, of one subtask, whose checker takes an output for its share.
+fn problem_with_shares() -> TestFolder {
     let folder = TestFolder::new();
     let checker = "import sys\nsys.stderr.write('points ' + open(sys.argv[2]).read())\nsys.exit(7)";
     folder.write_program("p/check", checker);
@@ -91,6 +90,13 @@ fn with_subtasks_the_total_decides() {
         solutions = [{ source = 'a', expect = ['AC', 'WA'] }]";
     folder.write_text("p/problem.toml", manifest);
     folder.write_case("p/all/1", "1", "");
+    folder
+}
+
+#[test]
+fn with_subtasks_the_total_decides() {
+    require!(PYTHON);
+    let folder = problem_with_shares();
     folder.write_case("p/all/2", "2", "");
     write_solution(&folder, "p/a", "0.5");
     folder.judge("run p --json old.json").exits(0);
@@ -103,15 +109,7 @@ fn with_subtasks_the_total_decides() {
 #[test]
 fn a_share_that_wavers_around_the_full_score_is_no_regression() {
     require!(PYTHON);
-    let folder = TestFolder::new();
-    let checker = "import sys\nsys.stderr.write('points ' + open(sys.argv[2]).read())\nsys.exit(7)";
-    folder.write_program("p/check", checker);
-    let manifest = "
-        checker = 'check'
-        groups = [{ name = 'all', points = 100 }]
-        solutions = [{ source = 'a', expect = ['AC', 'WA'] }]";
-    folder.write_text("p/problem.toml", manifest);
-    folder.write_case("p/all/1", "1", "");
+    let folder = problem_with_shares();
     let tally = literal(folder.path("tally"));
     let script = format!(
         "tally = open({tally}, 'a')\nprint([1, 0.8, 1, 0.9, 1][tally.tell()])\ntally.write('x')"

@@ -1,17 +1,15 @@
 //! What every page has around its content.
 
-use std::fs::File;
 use std::path::Path;
 
 use maud::{Markup, PreEscaped, html};
 
-use crate::files;
+use crate::report::files::signature;
 
 const STYLE: &str = include_str!("page.css");
 const SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
-/// Every page has this within its first [`SIGNATURE_BYTES`].
+/// Every page has this near its start.
 pub const SIGNATURE: &str = "<title>judge: ";
-const SIGNATURE_BYTES: usize = 512;
 
 /// A whole page. Its `title` must be inert.
 pub fn document(title: &str, body: Markup) -> String {
@@ -33,8 +31,5 @@ pub fn document(title: &str, body: Markup) -> String {
 
 /// Whether the file at `path` is a page that judge has written.
 pub fn is_own_page(path: &Path) -> bool {
-    path.is_file()
-        && File::open(path)
-            .and_then(|file| files::read_start(file, SIGNATURE_BYTES))
-            .is_ok_and(|start| String::from_utf8_lossy(&start).contains(SIGNATURE))
+    signature::start_of(path).contains(SIGNATURE)
 }
