@@ -1,5 +1,6 @@
 //! The sources in a folder that name their problems, and what else lies there.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, anyhow};
@@ -9,6 +10,7 @@ use super::attributes::{Attributes, Subject};
 use super::named_problems::{NamedProblems, lack_of_problem};
 use crate::discover::survey::IsSource;
 use crate::discover::target::Target;
+use crate::model::Problem;
 use crate::{files, formats, text};
 
 /// Sources are looked for this many levels down.
@@ -98,9 +100,7 @@ impl VerificationFolder {
             *last += &format!("; {}", problems.advice());
         }
         self.errors.extend(missing.into_iter().map(Error::msg));
-        targets.sort_by(|first, second| {
-            first.problem.location.home.cmp(&second.problem.location.home)
-        });
+        targets.sort_by(|first, second| compare_problems(&first.problem, &second.problem));
         targets
     }
 
@@ -118,6 +118,11 @@ impl VerificationFolder {
         }
         warnings
     }
+}
+
+/// Orders problems by name, since the order of their folders differs from one machine to the next.
+fn compare_problems(first: &Problem, second: &Problem) -> Ordering {
+    natord::compare(&first.id, &second.id).then(first.location.home.cmp(&second.location.home))
 }
 
 fn is_worth_searching(entry: &DirEntry, problem_folders: &[PathBuf]) -> bool {
