@@ -102,21 +102,21 @@ impl Cache {
     }
 
     /// Chooses the first of these that can be used: the workspace's `.judge`, the user's cache
-    /// folder, and a private temporary folder.
+    /// folder, and a private temporary folder. One that suits every compiler goes before the others.
     fn choose_root(&self) -> Option<PathBuf> {
         let candidates = [
             self.workspace.as_ref().map(|workspace| workspace.join(".judge")),
-            dirs::cache_dir().map(|caches| caches.join("judge")),
+            os::caches_folder().map(|caches| caches.join("judge")),
             Some(env::temp_dir().join(format!("judge-cache-{}", os::user_id()))),
         ];
-        let mut candidates = candidates.into_iter().flatten();
-        let root =
-            candidates.find(|root| suits_compilers(root) && os::make_private_folder(root))?;
+        let mut candidates = Vec::from_iter(candidates.into_iter().flatten());
+        candidates.sort_by_key(|root| !suits_compilers(root));
+        let root = candidates.into_iter().find(|root| os::make_private_folder(root))?;
         let ignore_file = root.join(".gitignore");
         if !ignore_file.exists() {
             _ = fs::write(ignore_file, "*\n");
         }
-        fs::canonicalize(root).ok()
+        os::real_path(&root).ok().map(os::ascii_path)
     }
 }
 
@@ -141,6 +141,12 @@ fn state_of(folder: &Path) -> Digest {
     paths.sort();
     let identities = paths.iter().map(|path| (path.as_os_str(), os::file_identity(path)));
     Digest::of(&identities.collect::<Vec<_>>())
+}
+
+/// What a folder's key needs to hold of the `target` of a link in it. That is nothing, unless links
+/// are copies on this system.
+pub fn state_behind_link(target: &Path) -> Option<Digest> {
+    if os::LINKS_ARE_COPIES { Some(state_of(target)) } else { None }
 }
 
 /// Whether `path` lies in a folder that [`Cache::folder`] has filled.

@@ -12,7 +12,7 @@ use crate::discover::{Finder, Request, Workspace};
 use crate::language::{Languages, Template};
 use crate::model::TimeFactor;
 use crate::online_judge::OnlineJudges;
-use crate::{files, text};
+use crate::{files, os, text};
 
 pub const SETTINGS_FILE: &str = "judge.toml";
 
@@ -109,7 +109,11 @@ impl Config {
 
 /// The folder of the user's own settings and templates, such as `~/.config/judge`.
 pub fn user_folder() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("judge"))
+    let named = os::settings_folder()?.join("judge");
+    // On macOS, settings that lie in `~/Library/Application Support` are found too.
+    let native = dirs::config_dir()?.join("judge");
+    let has_variable = env::var_os("XDG_CONFIG_HOME").is_some();
+    Some(if !has_variable && !named.exists() && native.exists() { native } else { named })
 }
 
 /// The user's own settings, and then the nearest ones at or above `folder`, where they exist.

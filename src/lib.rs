@@ -53,6 +53,7 @@ pub fn main() -> ExitCode {
     if let Some(status) = process::stand_in_if_asked() {
         return status;
     }
+    os::prepare_process();
     process::clean_up_when_interrupted();
     cli::main()
 }

@@ -9,6 +9,8 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
+use crate::os;
+
 /// [`head`] cuts each line to this many characters.
 const HEAD_WIDTH: usize = 240;
 /// [`some_of`] lists this many names.
@@ -93,26 +95,36 @@ pub fn head(bytes: &[u8], count: usize) -> String {
     lines.join("\n")
 }
 
-/// A file's name as the name of a case or a solution. Only bytes that are not UTF-8 are spelled
-/// out, so the result is not yet inert.
+/// A file's name or path as the name of a case or a solution, which is the same on every system. Only
+/// bytes that are not UTF-8 are spelled out, so the result is not yet inert.
 pub fn name(name: impl AsRef<OsStr>) -> String {
     let mut text = String::new();
     for chunk in name.as_ref().as_encoded_bytes().utf8_chunks() {
-        text.push_str(chunk.valid());
+        text.push_str(&os::with_slashes(chunk.valid()));
         text.push_str(&visible(chunk.invalid()));
     }
     text
 }
 
-/// A path for a message. It is inert, and relative to the current folder if it lies below that.
+/// A path for a message. It is inert, has `/` between its parts, and is relative to the current folder
+/// if it lies below that.
 pub fn path(path: &Path) -> String {
     let current_folder = env::current_dir().unwrap_or_default();
     let relative = path.strip_prefix(&current_folder).unwrap_or(path).as_os_str();
-    if relative.is_empty() { ".".to_owned() } else { visible(relative.as_encoded_bytes()) }
+    if relative.is_empty() { ".".to_owned() } else { visible(name(relative)) }
 }
 
-/// A command line that is inert, and that can be pasted into a shell.
+/// A command line that is inert, and that can be pasted into the user's shell.
 pub fn command_line<S: AsRef<OsStr>>(words: impl IntoIterator<Item = S>) -> String {
+    let words = Vec::from_iter(words);
+    match os::shell::own_quoting(&Vec::from_iter(words.iter().map(S::as_ref))) {
+        Some(line) => visible(line),
+        None => posix_command_line(words),
+    }
+}
+
+/// A command line that is inert, and that a POSIX shell reads as these words.
+pub fn posix_command_line<S: AsRef<OsStr>>(words: impl IntoIterator<Item = S>) -> String {
     let quoted: Vec<String> = words.into_iter().map(|word| quote(word.as_ref())).collect();
     quoted.join(" ")
 }

@@ -19,7 +19,7 @@ pub fn edit(file: &Path) -> Result<()> {
     let mut named = EDITOR_VARIABLES.iter().flat_map(env::var);
     let line =
         named.find(|line| !line.trim().is_empty()).unwrap_or_else(|| os::DEFAULT_EDITOR.to_owned());
-    let words = shlex::split(&line)
+    let words = os::shell::split(&line)
         .with_context(|| format!("a quote is not closed in the editor {line:?}"))?;
     let mut argv: Vec<OsString> = words.into_iter().map(OsString::from).collect();
     argv.push(file.into());

@@ -58,7 +58,10 @@ pub fn library_folder(cache: &Cache, links: &[(PathBuf, PathBuf)]) -> Result<Opt
     if links.is_empty() {
         return Ok(None);
     }
-    let key: Vec<_> = links.iter().map(|(name, to)| (name.as_os_str(), to.as_os_str())).collect();
+    let mut key = Vec::new();
+    for (name, target) in links {
+        key.push((name.as_os_str(), target.as_os_str(), cache::state_behind_link(target)));
+    }
     let folder = cache.folder("export-libraries", &key, |folder| {
         for (name, target) in links {
             let link = folder.join(name);

@@ -5,6 +5,7 @@ use std::path::{self, Path};
 use anyhow::{Context, Result};
 
 use crate::language::{BuildOptions, Define};
+use crate::os;
 
 /// The options of compilers that take a path, in the same word or in the next.
 const PATH_OPTIONS: [&str; 7] = ["-I", "-L", "@", "-isystem", "-iquote", "-idirafter", "-include"];
@@ -47,7 +48,7 @@ impl BuildArgs {
 
 /// Splits a line of flags. A compiler runs in its source's folder, so paths are made absolute.
 fn parse_flags(typed: &str) -> Result<Flags> {
-    let split = shlex::split(typed).context("a quote is not closed")?;
+    let split = os::shell::split(typed).context("a quote is not closed")?;
     let mut words = Vec::new();
     let mut previous = "";
     for word in &split {
@@ -62,8 +63,9 @@ fn with_absolute_path(word: &str, previous: &str) -> Option<String> {
     let option =
         PATH_OPTIONS.into_iter().find(|option| word.starts_with(option)).unwrap_or_default();
     let path = Path::new(&word[option.len()..]);
-    let is_path =
-        !option.is_empty() || PATH_OPTIONS.contains(&previous) || word.contains(['.', '/']);
+    let is_path = !option.is_empty()
+        || PATH_OPTIONS.contains(&previous)
+        || word.contains(['.', '/', path::MAIN_SEPARATOR]);
     if !is_path || !path.exists() {
         return None;
     }

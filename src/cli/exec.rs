@@ -18,7 +18,7 @@ use crate::process::{self, End};
 use crate::report::{Console, commands};
 use crate::results::Status;
 use crate::run::{Exec, Session, SessionSettings};
-use crate::text;
+use crate::{os, text};
 
 /// A shell adds this to the number of the signal that has ended a program.
 const SIGNAL_STATUS_BASE: u8 = 128;
@@ -85,7 +85,7 @@ pub fn execute(args: &Args, console: &Console) -> Result<u8> {
     let (end, usage) = session.workers.with_one(|worker| exec.run(&worker.launcher))?;
     commands::exec::ended(console, tool.first(), end, usage, args.build.debug);
     drop(session);
-    process::pass_on_interruption(end);
+    process::pass_on_end(end);
     Ok(status_of(end))
 }
 
@@ -94,10 +94,10 @@ impl Args {
     fn tool(&self) -> Result<Vec<String>> {
         let Some(line) = &self.with else { return Ok(Vec::new()) };
         let words =
-            shlex::split(line).with_context(|| format!("a quote is not closed in {line:?}"))?;
+            os::shell::split(line).with_context(|| format!("a quote is not closed in {line:?}"))?;
         let name = words.first().context("--with needs a command, such as 'gdb --args'")?;
         ensure!(
-            which::which(name).is_ok(),
+            os::find_program(name).is_some(),
             "--with needs {}, which is not installed",
             text::visible(name)
         );
@@ -123,6 +123,6 @@ fn status_of(end: End) -> u8 {
     match end {
         End::Exited(status) => status as u8,
         End::Signalled(signal) => SIGNAL_STATUS_BASE.saturating_add(signal as u8),
-        End::Stopped(_) => Status::Unexpected as u8,
+        End::Raised(_) | End::Stopped(_) => Status::Unexpected as u8,
     }
 }

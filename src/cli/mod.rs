@@ -27,20 +27,20 @@ mod stress;
 mod submit;
 mod verify;
 
-use std::env;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::os::shell;
 use crate::report::{Console, write_to_stdout};
 use crate::results::Status;
 use crate::run::BACKGROUND_COMMAND;
 
 /// Is my solution right, is it fast enough, and did my last edit make it worse?
 #[derive(Parser)]
-#[command(name = "judge", version, max_term_width = 100)]
+#[command(name = "judge", version, bin_name = "judge", max_term_width = 100)]
 #[command(after_help = "\
 Examples:
   judge run a.cpp      judge a file on the tests beside it
@@ -83,12 +83,15 @@ Example:
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command } = Cli::try_parse().unwrap_or_else(|refusal| {
-        report_options::replace_earlier_reports(&Vec::from_iter(env::args_os()), &refusal);
+    let words = shell::own_arguments();
+    let Cli { command } = Cli::try_parse_from(&words).unwrap_or_else(|refusal| {
+        report_options::replace_earlier_reports(&words, &refusal);
         refusal.exit()
     });
     let console = Console::new(command.takes_stdout());
-    match execute(&command, &console) {
+    let outcome = execute(&command, &console);
+    console.warn_of_missing_cpu_time();
+    match outcome {
         Ok(status) => ExitCode::from(status),
         Err(error) => {
             console.error(error);

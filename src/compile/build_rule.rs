@@ -10,21 +10,23 @@ use super::builder::{Builder, COMPILER_TIME, CompilerRun};
 use super::built::{Compiled, Complaint};
 use super::compiler_inputs::{self, compiler_variables};
 use super::layout::Layout;
-use super::program::EXECUTABLE;
-use super::staging;
+use super::program::{OUTPUT_FOLDER, executable_in, set_stack};
 use super::toolchain::Toolchain;
+use super::{all_headers, staging};
 use crate::digest::Digest;
-use crate::files;
 use crate::language::dependencies::{self, Inputs};
-use crate::language::{BuildOptions, Language, Template, Values};
+use crate::language::{BuildOptions, DependencyFinder, Language, Template, Values};
 use crate::model::{Source, TreeCopy};
 use crate::process::Access;
+use crate::{files, os};
 
 /// What linkers say when the static libraries are not installed.
 const MISSING_LIBRARY_SIGNS: [&str; 3] = ["cannot find -l", "unable to find library", "crt0.o"];
 
-// What `{out}` and `{deps}` stand for, in a build's folder.
-pub const OUTPUT_FOLDER: &str = "out";
+/// What GCC says when it cannot load a precompiled header, as some versions of MinGW's cannot.
+const BAD_HEADER_SIGNS: [&str; 4] = ["PCH", "pch_", "internal compiler error", "the compiler "];
+
+/// What `{deps}` stands for, in a build's folder.
 const DEP_INFO: &str = "inputs.d";
 
 /// How sources are compiled: in which language, by which toolchain and with which flags.
@@ -99,7 +101,7 @@ impl<'a> BuildRule<'a> {
             ("source", sources[..1].to_vec()),
             ("sources", sources.to_vec()),
             ("out", vec![folder.join(OUTPUT_FOLDER).into()]),
-            ("exe", vec![folder.join(EXECUTABLE).into()]),
+            ("exe", vec![executable_in(folder).into()]),
             ("deps", vec![folder.join(DEP_INFO).into()]),
         ]
     }
@@ -125,29 +127,91 @@ impl<'a> BuildRule<'a> {
 
         let mut step = Step {
             command: &self.language.compile,
-            sources: layout.arguments().iter().map(|name| as_argument(name)).collect(),
+            sources: layout
+                .arguments()
+                .iter()
+                .map(|name| self.argument(name, &source_folder))
+                .collect(),
             flags: self.flags.clone(),
             source_folder: &source_folder,
             build_folder,
             access: layout.access_in_place(),
             prints_inputs: self.language.prints_inputs,
         };
-        // The compiler takes a precompiled header only where it gives the same result.
-        if let Some(header) = header {
-            step.flags.extend(["-I".into(), header.include_folder.clone().into()]);
-            step.access.read.push(header.include_folder);
-            inputs.read.extend(header.read);
-        }
+        let own_headers = self.offer_all_headers(builder, &mut step)?;
         (builder.on_compile)(None);
-        match self.run_with_optional_flags(builder, &mut step)? {
+        match self.run_with_header(builder, &mut step, header)? {
             Ok(listed) => inputs.add(listed),
             Err(complaint) => return Ok(Err(complaint)),
         }
-        if !self.language.list_inputs.is_empty() {
+        set_stack(build_folder)?;
+        if self.needs_second_listing(&step) {
             inputs.add(self.list_inputs(builder, step)?);
+        }
+        if let Some(folder) = own_headers {
+            inputs.read.retain(|file| !file.starts_with(&folder));
         }
         inputs.add(self.unlisted_inputs(&inputs.read, &source_folder));
         Ok(Ok(inputs))
+    }
+
+    /// The file `name` as an argument for the compiler, which runs in `folder`.
+    fn argument(&self, name: &Path, folder: &Path) -> OsString {
+        if self.is_like_gcc() {
+            return as_argument(&os::argument_for_c_program(folder, name));
+        }
+        as_argument(name)
+    }
+
+    fn is_like_gcc(&self) -> bool {
+        self.language.dependency_finder() == DependencyFinder::C
+    }
+
+    /// Adds to `step` the folder of judge's own `<bits/stdc++.h>`, if the language has a use for that.
+    fn offer_all_headers(&self, builder: &Builder, step: &mut Step) -> Result<Option<PathBuf>> {
+        let precompiled = self.language.precompile.as_ref().map(|it| it.header.as_str());
+        // Another compiler may not know the option.
+        if precompiled != Some(all_headers::NAME)
+            || !step.command.0.iter().any(|it| it == "-idirafter")
+        {
+            return Ok(None);
+        }
+        let folder = all_headers::include_folder(builder.cache)?;
+        step.flags.extend(["-idirafter".into(), folder.clone().into()]);
+        step.access.read.push(folder.clone());
+        Ok(Some(folder))
+    }
+
+    /// Whether `list_inputs` has to be run. GCC lists in `{deps}` the headers of its last source alone.
+    fn needs_second_listing(&self, step: &Step) -> bool {
+        let has_listed_all =
+            self.is_like_gcc() && step.command.has_placeholder("deps") && step.sources.len() == 1;
+        !self.language.list_inputs.is_empty() && !has_listed_all
+    }
+
+    /// Runs `step` with any precompiled `header`, and again without if the compiler cannot load that.
+    fn run_with_header(
+        &self,
+        builder: &mut Builder,
+        step: &mut Step,
+        header: Option<PrecompiledHeader>,
+    ) -> Result<Compiled<Inputs>> {
+        let Some(header) = header else { return self.run_with_optional_flags(builder, step) };
+        let plain_flags = step.flags.clone();
+        // The compiler takes a precompiled header only where it gives the same result.
+        step.flags.extend(["-I".into(), header.include_folder.clone().into()]);
+        step.access.read.push(header.include_folder);
+        match self.run_with_optional_flags(builder, step)? {
+            Ok(mut listed) => {
+                listed.read.extend(header.read);
+                Ok(Ok(listed))
+            }
+            Err(complaint) if says_any_of(&complaint, &BAD_HEADER_SIGNS) => {
+                step.flags = plain_flags;
+                self.run_with_optional_flags(builder, step)
+            }
+            Err(complaint) => Ok(Err(complaint)),
+        }
     }
 
     /// What a compiler that has `read` some files, and has run in `folder`, depends on besides.
@@ -158,8 +222,8 @@ impl<'a> BuildRule<'a> {
 
     /// Asks the compiler what it has read in `step`.
     fn list_inputs(&self, builder: &mut Builder, step: Step) -> Result<Inputs> {
-        let step = Step { command: &self.language.list_inputs, prints_inputs: true, ..step };
-        Ok(match self.run(builder, &step)? {
+        let mut step = Step { command: &self.language.list_inputs, prints_inputs: true, ..step };
+        Ok(match self.run(builder, &mut step)? {
             Ok(listed) => compiler_inputs::with_content_of_folders(listed, self.language),
             Err(_) => Inputs { is_incomplete: true, ..Inputs::default() },
         })
@@ -180,15 +244,46 @@ impl<'a> BuildRule<'a> {
         let required_flags = step.flags.clone();
         step.flags.extend(self.language.optional_flags.words());
         let compiled = self.run(builder, step)?;
-        if !compiled.as_ref().is_err_and(lacks_libraries) {
+        if !compiled.as_ref().is_err_and(|it| says_any_of(it, &MISSING_LIBRARY_SIGNS)) {
             return Ok(compiled);
         }
         step.flags = required_flags;
         self.run(builder, step)
     }
 
-    /// Runs `step`, and returns what its command lists as read.
-    pub fn run(&self, builder: &mut Builder, step: &Step) -> Result<Compiled<Inputs>> {
+    /// Runs `step`, and returns what its command lists as read. If the compiler is too old for a
+    /// built-in flag, an older one takes its place.
+    pub fn run(&self, builder: &mut Builder, step: &mut Step) -> Result<Compiled<Inputs>> {
+        loop {
+            match self.run_once(builder, step)? {
+                Err(complaint) if self.replace_unknown_flag(&mut step.flags, &complaint) => {}
+                compiled => return Ok(compiled),
+            }
+        }
+    }
+
+    /// Puts an older flag in the place of one that `complaint` starts by naming. Says whether it did.
+    fn replace_unknown_flag(&self, flags: &mut [OsString], complaint: &Complaint) -> bool {
+        let first_line = complaint.0.lines().next().unwrap_or_default();
+        let mut older_flags = self.language.older_flags.iter();
+        let Some((unknown, older)) = older_flags.find(|(flag, _)| first_line.contains(*flag))
+        else {
+            return false;
+        };
+        // A flag that the user has asked for stays. It comes after the built-in one.
+        let first_of_kind = flags.iter_mut().find(|flag| {
+            flag.to_str().is_some_and(|it| self.language.older_flags.contains_key(it))
+        });
+        match first_of_kind {
+            Some(flag) if flag == unknown.as_str() && !self.language.is_set_by_user("flags") => {
+                *flag = older.into();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn run_once(&self, builder: &mut Builder, step: &Step) -> Result<Compiled<Inputs>> {
         let output_folder = step.build_folder.join(OUTPUT_FOLDER);
         fs::create_dir_all(&output_folder)?;
 
@@ -244,8 +339,8 @@ fn is_sanitizer(flag: &OsStr) -> bool {
     flag.as_encoded_bytes().starts_with(b"-fsanitize=")
 }
 
-fn lacks_libraries(Complaint(message): &Complaint) -> bool {
-    MISSING_LIBRARY_SIGNS.iter().any(|sign| message.contains(sign))
+fn says_any_of(Complaint(message): &Complaint, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| message.contains(sign))
 }
 
 /// A file's name as an argument that no compiler takes for an option.
@@ -261,7 +356,7 @@ fn as_argument(name: &Path) -> OsString {
 fn relocate_flag(flag: &OsStr, tree_copy: &TreeCopy) -> Option<OsString> {
     let TreeCopy { original: project, copy } = tree_copy;
     let flag = flag.to_str()?;
-    let (option, path) = flag.split_at(flag.find('/')?);
+    let (option, path) = flag.split_at(files::start_of_absolute_path(flag)?);
     let in_copy = copy.join(Path::new(path).strip_prefix(project).ok()?);
     if !in_copy.is_file() && files::list(&in_copy).is_empty() {
         return None;

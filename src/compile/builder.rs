@@ -24,7 +24,8 @@ const COMPILER_MEMORY_BYTES: u64 = 8 * GIB;
 const COMPILER_OUTPUT_BYTES: u64 = 64 * MIB;
 /// How much of a compiler's complaint is kept.
 const COMPLAINT_LINES: usize = 60;
-const FULL_DISK_SIGNS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+const FULL_DISK_SIGNS: [&str; 3] =
+    ["No space left on device", "not enough space on the disk", "Disk quota exceeded"];
 
 /// All that one build needs.
 pub struct Builder<'a> {

@@ -6,21 +6,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::build_rule::{BuildRule, OUTPUT_FOLDER};
+use super::build_rule::BuildRule;
 use super::builder::Builder;
 use super::built::{Built, Complaint};
 use super::layout::Layout;
 use super::main_class::main_class;
-use super::program::{Frugality, Program, SourceFile, under_own_name};
+use super::program::{Frugality, OUTPUT_FOLDER, Program, SourceFile, under_own_name};
 use super::store::{self, Entry, Record};
 use super::toolchain::Toolchain;
 use super::{folder, node, precompile, staging, warnings};
 use crate::digest::Digest;
-use crate::files;
 use crate::language::dependencies::is_system_file;
 use crate::language::{Language, Template, Values};
 use crate::model::Source;
 use crate::process::Access;
+use crate::{files, os};
 
 /// Builds `source`, which is the file or folder at `path`.
 pub fn build(
@@ -123,7 +123,7 @@ impl FinishedBuild<'_> {
         let language = self.rule.language;
         let Some(name) = language.dependency_finder().rules().module_path_variable else { return };
         let mut used = Vec::new();
-        for folder in language.search_path(name).iter().flat_map(|it| it.canonicalize()) {
+        for folder in language.search_path(name).iter().flat_map(|it| os::real_path(&it)) {
             let mut modules: Vec<PathBuf> = self.layout.files.values().cloned().collect();
             modules.retain(|file| file.starts_with(&folder) && file != self.layout.main_file());
             if !modules.is_empty() {

@@ -113,6 +113,12 @@ impl<'a> Builder<'a> {
             Some(built) => built,
             None => by_commands::build(self, source, path, language, toolchain)?,
         };
+        if let Built::Failed { message, .. } = &built
+            && is_from_stub(message, language)
+        {
+            let missing = Missing { program: language.compiler.clone() };
+            return Ok(Built::Unavailable(advice_on_missing(&missing, language)));
+        }
         if let Built::Ready(program) = &mut built
             && toolchain.is_stand_in
         {
@@ -132,6 +138,12 @@ impl<'a> Builder<'a> {
         }
         Ok(built)
     }
+}
+
+/// Whether a `complaint` is not a compiler's, but that of a stub such as the `javac` of a new Mac.
+fn is_from_stub(complaint: &str, language: &Language) -> bool {
+    let first_line = complaint.lines().next().unwrap_or_default();
+    language.stub_signs.iter().any(|sign| first_line.contains(sign))
 }
 
 fn no_place_for_flags() -> Built {

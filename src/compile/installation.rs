@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::wrapper;
-use crate::files;
+use crate::{files, os};
 
 /// Prefixes that hold many programs, and so are not one program's installation.
 const SYSTEM_PREFIXES: [&str; 2] = ["/usr", "/usr/local"];
@@ -21,10 +21,10 @@ const VENV_SETTINGS: &str = "pyvenv.cfg";
 
 /// What a sandboxed program has to read to use `programs`, which may be links.
 pub fn installations_of<'a>(programs: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+    let home = dirs::home_dir().and_then(|home| os::real_path(&home).ok()).unwrap_or_default();
     let mut paths = Vec::new();
     for program in programs {
-        let Ok(real) = program.canonicalize() else { continue };
+        let Ok(real) = os::real_path(&program) else { continue };
         paths.extend(virtual_environment_of(program, &home));
         paths.extend(own_folders(&real, &home));
         paths.push(real);
@@ -62,7 +62,9 @@ fn own_folders(real: &Path, home: &Path) -> Vec<PathBuf> {
     // A cross-compiler keeps its own system in a folder such as `x86_64-linux-gnu`.
     parts.retain(|part| {
         let name = files::file_name(part);
-        USUAL_PARTS.contains(&name.as_str()) || name.contains("-linux-")
+        USUAL_PARTS.contains(&name.as_str())
+            || name.contains("-linux-")
+            || name.ends_with("mingw32")
     });
     parts
 }
@@ -79,7 +81,7 @@ fn virtual_environment_of(program: &Path, home: &Path) -> Vec<PathBuf> {
         paths.extend(files::find(&version, "site-packages"));
     }
     if let Some(bin) = settings.lines().find_map(|line| line.strip_prefix("home = "))
-        && let Ok(original) = Path::new(bin).join("python3").canonicalize()
+        && let Ok(original) = os::real_path(&Path::new(bin).join("python3"))
     {
         paths.extend(own_folders(&original, home));
     }

@@ -13,7 +13,7 @@ use crate::language::jvm::Dialect;
 use crate::language::{Language, Template, dependencies, go};
 use crate::model::{Graders, Source};
 use crate::process::Access;
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// A program's files, as its compiler is to see them.
 #[derive(Default)]
@@ -83,7 +83,7 @@ impl Layout {
         flags: &Template,
     ) {
         for library in jvm_libraries::used_by(source, main, language, flags) {
-            let real = library.path.canonicalize().unwrap_or(library.path);
+            let real = os::real_path(&library.path).unwrap_or(library.path);
             let known = self.files.iter().find(|(_, file)| **file == real);
             let mut name = known.map_or(library.name, |(name, _)| name.clone());
             // Two files of one Kotlin package may have the same name.

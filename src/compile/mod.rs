@@ -19,11 +19,13 @@
 //! | `store.rs`, `stamp.rs`, `compiler_inputs.rs` | Keep a build until something that was read or looked for changes. |
 //! | `outputs.rs` | Take the outputs that stand for a solution of an output-only task. |
 //! | `precompile.rs` | Compile a large header ahead of the sources that include it. |
+//! | `all_headers.rs`, `stack.rs` | Supply `<bits/stdc++.h>` and a large stack, where the compiler does not. |
 //! | `warnings.rs` | Keep what the compiler said, and pick out its warnings about the user's files. |
 //! | `program_digest.rs` | Add what the program itself reads, so that [`Program::digest`] tells whether an old verdict holds. |
 //! | `heap.rs`, `node.rs` | Keep a runtime's garbage and buffers out of the verdict. |
 //! | `settings_digest.rs` | Tell whether two machines build and run a source alike. |
 
+mod all_headers;
 mod build_rule;
 mod builder;
 mod built;
@@ -46,6 +48,7 @@ mod program_digest;
 mod scripted;
 mod settings_digest;
 mod shim;
+mod stack;
 mod staging;
 mod stamp;
 mod store;

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::builder::Builder;
 use super::program::Program;
 use super::wrapper;
-use crate::files;
+use crate::{files, text};
 
 const PRELOAD: &str = include_str!("node_preload.cjs");
 const PRELOAD_NAME: &str = "preload.cjs";
@@ -42,8 +42,8 @@ pub fn add_preload(program: &mut Program, builder: &Builder) -> Result<()> {
         if builder.launcher.is_sandboxed() { None } else { env::var(OPTIONS_VARIABLE).ok() };
     let others = program.env.remove(OPTIONS_VARIABLE).or(inherited.map(Into::into));
     let mut options = others.unwrap_or_default();
-    // The cache's path has no quotes or backslashes in it.
-    options.push(format!(" --require \"{}\"", preload.display()));
+    // Between the quotes, a backslash would be an escape.
+    options.push(format!(" --require \"{}\"", text::name(&preload)));
     program.env.insert(OPTIONS_VARIABLE.to_owned(), options);
     program.access.read.push(preload);
     Ok(())

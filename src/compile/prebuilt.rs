@@ -12,7 +12,7 @@ use super::installation::installations_of;
 use super::node;
 use super::program::{Program, under_own_name};
 use super::stamp::input_digest;
-use super::wrapper::{self, Wrapped};
+use super::wrapper::{Wrapped, find_interpreter, interpreter_name, starting_words};
 use crate::digest::Digest;
 use crate::language::Languages;
 use crate::language::dependencies::{self, libraries};
@@ -28,7 +28,8 @@ pub fn executable(builder: &Builder, path: &Path) -> Result<Built> {
     if let Some(reason) = why_not_runnable(path) {
         return Ok(Built::Unavailable(reason));
     }
-    Ok(Built::Ready(program(builder, path, &[], vec![path.to_owned()])?))
+    let words = starting_words(path);
+    Ok(Built::Ready(program(builder, words[0].as_ref(), &words[1..], vec![path.to_owned()])?))
 }
 
 pub fn is_runnable(path: &Path) -> bool {
@@ -43,17 +44,22 @@ fn why_not_runnable(path: &Path) -> Option<String> {
             "it holds no source in a known language; add the language to judge.toml".into(),
         );
     }
-    if os::is_executable(path) {
-        if let Some(name) = interpreter_name(path) {
-            let missing = format!("it needs {}, which is not installed", text::visible(&name));
-            return which::which(name).is_err().then_some(missing);
-        }
-        if is_machine_code(path) {
-            return None;
-        }
+    let is_executable = os::is_executable(path);
+    // Without an executable bit, any file may be a script.
+    let may_be_script = is_executable || !os::READS_SHEBANG;
+    if may_be_script && let Some(name) = interpreter_name(path) {
+        let missing = format!("it needs {}, which is not installed", text::visible(&name));
+        return find_interpreter(&name).is_none().then_some(missing);
+    }
+    // Where only an extension makes a file executable, there is nothing more to ask.
+    if is_executable && (is_machine_code(path) || !os::READS_SHEBANG) {
+        return None;
     }
     Some(match files::extension(path).as_str() {
-        "" if os::is_executable(path) => {
+        "" if !os::READS_SHEBANG && is_machine_code(path) => {
+            "it was built for another system; give judge its source".to_owned()
+        }
+        "" if may_be_script => {
             "it has no #! line; add one, or name its language with --language".to_owned()
         }
         "" => {
@@ -70,21 +76,10 @@ fn is_machine_code(path: &Path) -> bool {
     MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic))
 }
 
-/// The program that the `#!` line of `script` asks for, directly or through `env`.
-fn interpreter_name(script: &Path) -> Option<String> {
-    let text = wrapper::script_text(script)?;
-    let mut words = text[2..].split('\n').next()?.split([' ', '\t']).filter(|it| !it.is_empty());
-    let first = words.next()?;
-    if !first.ends_with("/env") {
-        return Some(first.to_owned());
-    }
-    words.find(|word| !word.starts_with('-') && !word.contains('=')).map(str::to_owned)
-}
-
 /// The program that the command line `words` runs.
 pub fn command(builder: &Builder, words: &[OsString]) -> Result<Built> {
     let (name, args) = words.split_first().context("the command is empty")?;
-    let found = which::which(name)
+    let found = os::find_program(name)
         .with_context(|| format!("cannot find the program {}", text::command_line([name])))?;
     let executable = std::path::absolute(&found)?;
     let own_files = files_of_command(&executable, args, builder.languages);
@@ -163,7 +158,7 @@ fn follow_script(builder: &Builder, program: &mut Program, interpreter: &Path, s
     };
     // The interpreter may be a shim, and the language's toolchain is what stands behind those.
     let toolchain = builder.toolchain(language, &builder.launcher.folder().join("program")).ok();
-    let identity = which::which(interpreter).ok().and_then(|path| os::file_identity(&path));
+    let identity = os::find_program(interpreter).and_then(|path| os::file_identity(&path));
     program.digest = Digest::of(&(program.digest, identity, toolchain.map(|it| it.digest())));
     program.follow(&[script.to_owned()], language, languages);
 }

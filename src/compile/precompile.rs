@@ -9,7 +9,7 @@ use super::build_rule::{BuildRule, PrecompiledHeader, Step};
 use super::builder::{Builder, PrecompileJob, Precompiling};
 use super::built::Compiled;
 use super::layout::Layout;
-use super::program::EXECUTABLE;
+use super::program::executable_in;
 use super::store::{self, Entry, Record};
 use super::toolchain::Toolchain;
 use crate::files;
@@ -98,7 +98,7 @@ impl<'a> Header<'a> {
         (builder.on_compile)(Some(header));
         let wrapper = folder.join("header.h");
         fs::write(&wrapper, format!("#include <{header}>\n"))?;
-        let step = Step {
+        let mut step = Step {
             command: &self.precompile.command,
             sources: vec![wrapper.into()],
             flags: self.rule.flags.clone(),
@@ -107,12 +107,12 @@ impl<'a> Header<'a> {
             access: Access::default(),
             prints_inputs: false,
         };
-        let mut compiled = self.rule.run(builder, &step)?;
+        let mut compiled = self.rule.run(builder, &mut step)?;
         if let Ok(inputs) = &mut compiled {
             inputs.add(self.rule.unlisted_inputs(&inputs.read, folder));
             let precompiled = folder.join(format!("{INCLUDE_FOLDER}/{header}.gch"));
             fs::create_dir_all(files::folder_of(&precompiled))?;
-            fs::rename(folder.join(EXECUTABLE), precompiled)?;
+            fs::rename(executable_in(folder), precompiled)?;
         }
         Ok(compiled)
     }

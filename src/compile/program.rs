@@ -1,19 +1,39 @@
 //! A program that is ready to run.
 
 use std::collections::BTreeMap;
+use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
 
 use super::heap::{self, FrugalHeap};
-use super::stamp;
+use super::{stack, stamp};
 use crate::digest::Digest;
 use crate::language::{Language, Template, Values, fill_inside};
 use crate::model::TimeFactor;
 use crate::process::{Access, Command, Limits};
 use crate::{files, os};
 
-/// What `{exe}` stands for, in a build's folder.
-pub const EXECUTABLE: &str = "out/main";
+/// What `{out}` stands for, in a build's folder.
+pub const OUTPUT_FOLDER: &str = "out";
+
+/// What `{exe}` stands for, in the `folder` of a build.
+pub fn executable_in(folder: &Path) -> PathBuf {
+    folder.join(OUTPUT_FOLDER).join(format!("main{EXE_SUFFIX}"))
+}
+
+/// Gives a large stack to any executable of the build in `folder`, where that is done after linking.
+pub fn set_stack(folder: &Path) -> Result<()> {
+    let executable = executable_in(folder);
+    if let Some(bytes) = os::LINKED_STACK_BYTES
+        && executable.is_file()
+    {
+        stack::widen(&executable, bytes).with_context(|| files::cannot_write(&executable))?;
+    }
+    Ok(())
+}
 
 /// A program that is ready to run.
 #[derive(Clone, Debug, Default)]
@@ -84,11 +104,38 @@ impl Program {
     /// The same program, started through a link that is made at `link`. There is none unless it is a
     /// compiler's executable, since a script may look for its files beside its own path.
     pub fn through_link(&self, link: &Path) -> Option<Self> {
-        let executable = Path::new(&self.executable);
-        if !executable.ends_with(EXECUTABLE) || os::make_link(executable, link).is_err() {
+        let link = link.with_extension(EXE_EXTENSION);
+        if !self.is_compiled() || os::make_link(self.executable.as_ref(), &link).is_err() {
             return None;
         }
         Some(Self { executable: link.into(), ..self.clone() })
+    }
+
+    /// The same program, started from a copy of its executable in `folder` that has a large stack.
+    /// There is none unless the executable itself says that its stack is small.
+    pub fn with_wide_stack(&self, folder: &Path) -> Option<Self> {
+        let original = Path::new(&self.executable);
+        let copy = folder.join(original.file_name()?);
+        fs::write(&copy, fs::read(original).ok()?).ok()?;
+        if !stack::widen(&copy, os::LINKED_STACK_BYTES?).ok()? {
+            return None;
+        }
+        // The copy has to find the libraries that lie beside the original.
+        let mut search_path = vec![files::folder_of(original).to_owned()];
+        search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        let mut program = Self { executable: copy.into(), ..self.clone() };
+        program.env.insert("PATH".to_owned(), env::join_paths(search_path).ok()?);
+        Some(program)
+    }
+
+    /// The size of its stack, if that was set as judge built it.
+    pub fn linked_stack_bytes(&self) -> Option<u64> {
+        if self.is_compiled() { os::LINKED_STACK_BYTES } else { None }
+    }
+
+    /// Whether it is an executable that judge has had a compiler make.
+    fn is_compiled(&self) -> bool {
+        Path::new(&self.executable).ends_with(executable_in(Path::new("")))
     }
 
     /// The user's files that it was made from.

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::builder::{Builder, COMPILER_TIME, CompilerRun};
 use super::built::{Built, Compiled, Complaint};
 use super::program::{Program, under_own_name};
 use super::stamp::input_digest;
 use super::store::{self, Entry};
-use super::{node, staging};
+use super::{node, staging, wrapper};
 use crate::digest::Digest;
 use crate::language::dependencies::{self, Inputs};
 use crate::language::environment;
@@ -50,7 +50,7 @@ pub fn build(builder: &mut Builder, source: &Source, path: &Path) -> Result<Buil
             return Ok(Built::Failed { message, files: own_files.into_values().collect() });
         }
     };
-    let mut argv = command_line(record.folder().join("run"));
+    let mut argv = command_line(record.folder().join("run"))?;
     let mut program = Program {
         executable: argv.remove(0),
         args: argv,
@@ -87,7 +87,7 @@ fn run_build_script(builder: &mut Builder, folder: &Path) -> Result<Compiled<()>
     if script.is_file() {
         (builder.on_compile)(None);
         let run = CompilerRun {
-            argv: command_line(script),
+            argv: command_line(script)?,
             env: Vec::new(),
             folder,
             access: Access { write: vec![folder.to_owned()], ..Access::default() },
@@ -100,26 +100,32 @@ fn run_build_script(builder: &mut Builder, folder: &Path) -> Result<Compiled<()>
         }
         staging::make_all_executable(folder);
     }
-    if !folder.join("run").is_file() {
+    if !os::program_file(&folder.join("run")).is_file() {
         return Ok(Err(Complaint("`build` made no `run` file".to_owned())));
     }
     Ok(Ok(()))
 }
 
 /// The command line that starts `script`.
-fn command_line(script: PathBuf) -> Vec<OsString> {
+fn command_line(script: PathBuf) -> Result<Vec<OsString>> {
+    let script = os::program_file(&script);
     let mut start = [0; 2];
     if let Ok(mut file) = files::open(&script) {
         _ = file.read(&mut start);
     }
-    if needs_shell(start) { vec![os::SHELL.into(), script.into()] } else { vec![script.into()] }
+    if needs_shell(start) {
+        let shell =
+            os::shell::posix_shell().context("its scripts need sh, which comes with Git")?;
+        return Ok(vec![shell.into(), script.into()]);
+    }
+    Ok(wrapper::starting_words(&script))
 }
 
 /// Whether a file that starts with these bytes is text without a `#!` line. The specification has
 /// the scripts as shell scripts, which need no such line.
 fn needs_shell(start: [u8; 2]) -> bool {
     let is_text = start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-    is_text && start != *b"#!"
+    is_text && ![b"#!", b"MZ"].contains(&&start)
 }
 
 #[cfg(test)]

@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use crate::digest::Digest;
-use crate::files;
 use crate::language::{BuildOptions, Language, Languages, Template, environment};
 use crate::model::{Origin, Source};
+use crate::{files, text};
 
 /// The environment variables that hold flags.
 const FLAG_VARIABLES: [&str; 7] = [
@@ -20,8 +20,11 @@ const FLAG_VARIABLES: [&str; 7] = [
 ];
 
 /// A digest of the commands, flags and arguments of `source`. It is the same on every machine with
-/// the same settings, wherever its files lie and whichever versions of compilers it has.
+/// the same settings, whatever its system, wherever its files lie and whichever versions of compilers
+/// it has.
 pub fn settings_digest(source: &Source, languages: &Languages, options: &BuildOptions) -> Digest {
+    let portable_languages = languages.portable();
+    let languages = portable_languages.as_ref().unwrap_or(languages);
     let commands = match &source.origin {
         Origin::Command(words) => vec![words.iter().map(portable).collect()],
         Origin::Path(path) => match language_of(source, path, languages) {
@@ -71,7 +74,7 @@ fn commands_of(language: &Language, options: &BuildOptions) -> Vec<Vec<String>> 
 /// `text`, with each absolute path in it cut down to its last name.
 fn portable(text: impl AsRef<OsStr>) -> String {
     let mut result = String::new();
-    for piece in text.as_ref().to_string_lossy().split_inclusive([' ', ':', ',', '=']) {
+    for piece in without_drives(&text::name(text)).split_inclusive([' ', ':', ',', '=']) {
         let (before, path) = piece.split_at(piece.find('/').unwrap_or(piece.len()));
         let is_absolute = before.starts_with('-') || ["", "@", "'"].contains(&before);
         if is_absolute {
@@ -79,6 +82,18 @@ fn portable(text: impl AsRef<OsStr>) -> String {
             result += &files::file_name(Path::new(path));
         } else {
             result += piece;
+        }
+    }
+    result
+}
+
+/// `text` without the `C:` of any path in it that has a drive.
+fn without_drives(text: &str) -> String {
+    let mut result = String::new();
+    for word in text.split_inclusive([' ', ';', ',', '=']) {
+        match (files::start_of_absolute_path(word), word.find('/')) {
+            (Some(start), Some(slash)) => result.extend([&word[..start], &word[slash..]]),
+            _ => result += word,
         }
     }
     result

@@ -15,8 +15,17 @@ use crate::language::{Locate, environment};
 use crate::os::{self, FileIdentity};
 
 /// The environment variables that managers choose by.
-const CHOOSING_VARIABLES: [&str; 7] =
-    ["PATH", "RUSTUP_*", "PYENV_VERSION", "NODENV_VERSION", "ASDF_*", "GOROOT", "GOTOOLCHAIN"];
+const CHOOSING_VARIABLES: [&str; 9] = [
+    "PATH",
+    "PY_PYTHON*",
+    "VIRTUAL_ENV",
+    "RUSTUP_*",
+    "PYENV_VERSION",
+    "NODENV_VERSION",
+    "ASDF_*",
+    "GOROOT",
+    "GOTOOLCHAIN",
+];
 /// The files that managers look for, in the source's folder and all above it.
 const CHOOSING_FILES: [&str; 7] = [
     "go.mod",
@@ -84,7 +93,7 @@ fn ask(shim: &Path, locate: &Locate, folder: &Path) -> Option<PathBuf> {
     }
     let mut real = PathBuf::from(os::os_string_from_bytes(output.stdout.trim_ascii().to_vec()));
     if let Some(rest_of_path) = &locate.then {
-        real.push(rest_of_path);
+        real = os::program_file(&real.join(rest_of_path));
     }
     // A user's own wrapper that does not know the question is used as it is.
     Some(if real.is_absolute() && real.is_file() { real } else { shim.to_owned() })

@@ -8,8 +8,8 @@ use super::shim;
 use super::wrapper::Wrapped;
 use crate::cache::Cache;
 use crate::digest::Digest;
-use crate::files;
 use crate::language::{Language, Template};
+use crate::{files, os};
 
 /// The folders of a sandboxed compiler's search path, after those of its own toolchain.
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -64,14 +64,14 @@ impl Toolchain {
     /// else on the search path.
     pub fn find_tool(&self, name: &str) -> Option<PathBuf> {
         if let Some(compiler) = &self.compiler
-            && let Ok(real_compiler) = compiler.canonicalize()
+            && let Ok(real_compiler) = os::real_path(&compiler)
         {
-            let beside = real_compiler.with_file_name(name);
+            let beside = os::program_file(&real_compiler.with_file_name(name));
             if beside.is_file() {
                 return Some(beside);
             }
         }
-        which::which(name).ok()
+        os::find_program(name)
     }
 
     fn programs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -106,12 +106,13 @@ fn required(found: Option<PathBuf>, name: &str) -> Result<PathBuf, Missing> {
     found.ok_or_else(|| Missing { program: name.to_owned() })
 }
 
-/// The language's compiler on the search path, or the one behind it if it is a shim.
+/// The language's compiler on the search path, or the one behind it if it is a shim. A shim with
+/// nothing behind it is passed over.
 fn find_compiler(language: &Language, folder: &Path, cache: &Cache) -> Option<PathBuf> {
-    let found = which::which(&language.compiler).ok()?;
+    let mut found = os::find_programs(language.compiler.as_ref()).into_iter();
     match &language.locate {
-        Some(locate) => shim::real_program(&found, locate, folder, cache),
-        None => Some(found),
+        Some(locate) => found.find_map(|shim| shim::real_program(&shim, locate, folder, cache)),
+        None => found.next(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sees through a compiler or an interpreter that is a script, to the programs that it hands on to.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::digest::Digest;
@@ -53,6 +54,38 @@ pub fn script_text(program: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&text).into_owned())
 }
 
+/// The program that the `#!` line of `script` asks for, directly or through `env`.
+pub fn interpreter_name(script: &Path) -> Option<String> {
+    let text = script_text(script)?;
+    let mut words = text[2..].split('\n').next()?.split([' ', '\t']).filter(|it| !it.is_empty());
+    let first = words.next()?;
+    if !first.ends_with("/env") {
+        return Some(first.to_owned());
+    }
+    words.find(|word| !word.starts_with('-') && !word.contains('=')).map(str::to_owned)
+}
+
+/// The words that start `program`. They name its interpreter, if the system would not find that itself.
+pub fn starting_words(program: &Path) -> Vec<OsString> {
+    let mut words = vec![program.into()];
+    if !os::READS_SHEBANG
+        && let Some(interpreter) =
+            interpreter_name(program).and_then(|name| find_interpreter(&name))
+    {
+        words.insert(0, interpreter.into());
+    }
+    words
+}
+
+/// The program that a `#!` line means by `name`. Where those lines are not the system's own, a path in
+/// one is another system's, and only its last part counts.
+pub fn find_interpreter(name: &str) -> Option<PathBuf> {
+    if os::READS_SHEBANG {
+        return os::find_program(name);
+    }
+    os::find_program(Path::new(name.trim_end()).file_name()?)
+}
+
 /// The programs that words of `text` name: by a path, on the search path, or beside the `script`.
 fn programs_named(text: &str, script: &Path) -> Vec<PathBuf> {
     let mut words = BTreeSet::new();
@@ -60,7 +93,7 @@ fn programs_named(text: &str, script: &Path) -> Vec<PathBuf> {
         words.extend(line.split(['"', '\'']));
         words.extend(line.split(|it: char| !it.is_alphanumeric() && !"/._+-".contains(it)));
     }
-    let real_script = script.canonicalize().unwrap_or_default();
+    let real_script = os::real_path(&script).unwrap_or_default();
     let mut programs = Vec::new();
     for word in words {
         // The folder may be computed, as in `$(dirname "$0")/gcc` or `$here/gcc`.

@@ -18,7 +18,7 @@ use super::workspace::Workspace;
 use crate::cache::Cache;
 use crate::formats::Loaded;
 use crate::model::{Origin, Problem, Scoring, Source};
-use crate::{files, formats, text};
+use crate::{files, formats, os, text};
 
 /// The word that stands for every problem of the workspace.
 const ALL: &str = "all";
@@ -133,6 +133,11 @@ impl Search<'_> {
         if word.exists() {
             return self.by_path(word);
         }
+        if self.is_program_without_extension(word) {
+            let source = formats::source_at(word)?;
+            let absolute = source.path().unwrap_or(word).to_owned();
+            return Ok(vec![self.for_source(solution_name(word), source, &absolute)?]);
+        }
         let looks_like_a_file = word.extension().is_some() && !names_solution;
         match workspace {
             Some(workspace) if !looks_like_a_file => {
@@ -145,6 +150,15 @@ impl Search<'_> {
             }
             _ => Err(no_such_file(word)),
         }
+    }
+
+    /// Whether `word` is `a`, and means `a.exe`. It does not if a source such as `a.cpp` lies beside that.
+    fn is_program_without_extension(&self, word: &Path) -> bool {
+        if !os::program_file(word).exists() {
+            return false;
+        }
+        let beside = files::list(files::folder_of(word));
+        !beside.iter().any(|file| file.file_stem() == word.file_name() && (self.is_source)(file))
     }
 
     /// The solutions called `name`, or else what it would mean with its `start` completed to an id.

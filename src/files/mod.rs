@@ -2,13 +2,18 @@
 
 mod draft;
 mod folders;
+mod line_ends;
 mod paths;
 mod read;
 mod write;
 
 pub use draft::{draft, remove_drafts_for_good};
 pub use folders::{Entry, EntryKind, entries_below, find, is_litter, is_worth_walking, list, walk};
-pub use paths::{entry_path, extension, file_name, folder_of, is_same_file, resolve, stem};
+pub use line_ends::{LineEnds, as_printed, without_crlf};
+pub use paths::{
+    entry_path, extension, file_name, folder_of, is_same_file, resolve, start_of_absolute_path,
+    stem,
+};
 pub use read::{
     cannot_read, check_is_fetched, open, read_bytes, read_start, read_text, read_text_within,
     read_toml, without_bom,

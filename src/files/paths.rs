@@ -1,22 +1,29 @@
 //! Paths, and the names in them.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::text;
+use crate::{os, text};
 
 /// The absolute path of something that exists, with links resolved.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
-    fs::canonicalize(path).with_context(|| format!("cannot find {}", text::path(path)))
+    os::real_path(path).with_context(|| format!("cannot find {}", text::path(path)))
 }
 
 /// The one path of the folder entry that `path` names. If that entry is a link, it is not followed.
 pub fn entry_path(path: &Path) -> PathBuf {
     let folder = folder_of(path);
-    let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    let folder = os::real_path(folder).unwrap_or_else(|_| folder.to_owned());
     folder.join(path.file_name().unwrap_or_default())
+}
+
+/// Where an absolute path starts in a `word` such as `-I/lib` or `-IC:\lib`, if it has a separator.
+pub fn start_of_absolute_path(word: &str) -> Option<usize> {
+    let separator = word.find(path::is_separator)?;
+    let drive = separator.saturating_sub("C:".len());
+    let has_drive = word.get(drive..).is_some_and(|rest| Path::new(rest).is_absolute());
+    Some(if has_drive { drive } else { separator })
 }
 
 /// The folder that holds `path`.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::draft::draft;
 use super::folders::walk;
 use super::paths::folder_of;
-use crate::text;
+use crate::{os, text};
 
 /// The start of the error for a file that cannot be written.
 pub fn cannot_write(path: &Path) -> String {
@@ -44,7 +44,7 @@ fn try_to_replace(path: &Path, mut content: impl Read) -> io::Result<()> {
         io::copy(&mut content, &mut File::options().write(true).open(path)?)?;
         return Ok(());
     }
-    try_to_replace_entry(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()), content)
+    try_to_replace_entry(&os::real_path(path).unwrap_or_else(|_| path.to_owned()), content)
 }
 
 /// Like [`replace`], but a link gives way to the new file, and what it led to stays as it is.

@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::model::{Checker, Comparison, Origin, ProblemProgram, Protocol, Source};
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// The program at `path`, which must exist.
 pub fn source_at(path: &Path) -> Result<Source> {
+    let path = &os::program_file(path);
     let resolved = files::resolve(path)?;
     // If the file itself is a link, it keeps its own name. That name tells its language, and some
     // programs behave according to the name that they are started by.

@@ -46,23 +46,7 @@ fn copy_as_unix_text(from: impl Read, to: &mut impl Write) -> io::Result<()> {
     if from.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
         from.consume(BYTE_ORDER_MARK.len());
     }
-    // Most inputs have no carriage return, and are copied a buffer at a time.
-    loop {
-        let buffer = from.fill_buf()?;
-        if buffer.is_empty() {
-            return Ok(());
-        }
-        let carriage_return = memchr::memchr(b'\r', buffer);
-        let length = carriage_return.unwrap_or(buffer.len());
-        to.write_all(&buffer[..length])?;
-        from.consume(length);
-        if carriage_return.is_some() {
-            from.consume(1);
-            if !from.fill_buf()?.starts_with(b"\n") {
-                to.write_all(b"\r")?;
-            }
-        }
-    }
+    io::copy(&mut files::without_crlf(from), to).map(drop)
 }
 
 #[cfg(test)]

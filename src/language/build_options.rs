@@ -102,7 +102,8 @@ impl BuildOptions {
 impl Language {
     /// What `{flags}` stands for, without the optional ones.
     pub fn all_flags(&self, options: &BuildOptions) -> Template {
-        let mut flags = [self.judge_flags.0.as_slice(), &self.flags.0].concat();
+        let mut flags =
+            [self.judge_flags.0.as_slice(), &self.system_flags.0, &self.flags.0].concat();
         if options.debug {
             flags.extend_from_slice(&self.debug_flags.0);
         }
@@ -201,7 +202,7 @@ mod tests {
 
     #[test]
     fn each_language_defines_a_name_in_its_own_way() {
-        let languages = Languages::new(&toml::Table::new()).unwrap();
+        let languages = Languages::for_system("linux", &toml::Table::new()).unwrap();
         let defines = vec!["N=5".parse().unwrap()];
         let options = BuildOptions { local: true, defines, ..BuildOptions::default() };
         let flags = |name| languages.named(name).unwrap().all_flags(&options).0.join(" ");

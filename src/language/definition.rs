@@ -34,7 +34,11 @@ pub struct Language {
     pub locate: Option<Locate>,
     /// Flags that an online judge sets. They come before `flags`, so that changing those keeps them.
     pub judge_flags: Template,
+    /// Flags that this operating system needs. They too come before `flags`.
+    pub system_flags: Template,
     pub flags: Template,
+    /// For a built-in flag that an old compiler may not know, the one to try next.
+    pub older_flags: BTreeMap<String, String>,
     /// Flags that follow `flags` in a debug build.
     pub debug_flags: Template,
     /// Flags that are used if the linker has the libraries for them, and never in a debug build.
@@ -95,6 +99,8 @@ pub struct Language {
 
     /// What its runtime prints when it is refused memory.
     pub out_of_memory: Vec<String>,
+    /// What a stub prints that stands in the compiler's place until that is installed.
+    pub stub_signs: Vec<String>,
     /// How to install it, for the message that says it is missing.
     pub install: String,
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::definition::Language;
 use super::dependencies::{self, Script};
 use super::tokens::tokens;
-use crate::files;
+use crate::{files, os};
 
 /// The stems of the file that usually starts a program of several files, best first.
 pub const MAIN_STEMS: [&str; 3] = ["__main__", "Main", "main"];
@@ -72,7 +72,7 @@ fn serves_others(file: &Path) -> bool {
 }
 
 fn real_path(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_default()
+    os::real_path(&file).unwrap_or_default()
 }
 
 /// The real paths of the other `sources` that the script `file` loads or starts.

@@ -5,14 +5,20 @@ use std::env;
 use std::ffi::OsString;
 use std::sync::LazyLock;
 
+use crate::os;
+
 /// The variables by which shells and terminals keep their own books. They differ from one command or
 /// window to the next, and say nothing to a compiler or a solution.
-const BOOKKEEPING: [&str; 22] = [
+const BOOKKEEPING: [&str; 26] = [
     "_",
     "PWD",
     "OLDPWD",
     "SHLVL",
+    "=*",
+    "PROMPT",
     "TMPDIR",
+    "TMP",
+    "TEMP",
     "COLUMNS",
     "LINES",
     "TERM",
@@ -38,7 +44,9 @@ pub type Variables<'a> = BTreeMap<&'a str, &'a OsString>;
 /// Every variable that is set, apart from the [`BOOKKEEPING`].
 pub fn all() -> Variables<'static> {
     static ALL: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
-        env::vars_os().map(|(name, value)| (name.to_string_lossy().into_owned(), value)).collect()
+        env::vars_os()
+            .map(|(name, value)| (os::variable_name(&name.to_string_lossy()), value))
+            .collect()
     });
     let variables = ALL.iter().map(|(name, value)| (name.as_str(), value));
     variables.filter(|(name, _)| !matches_any(name, &BOOKKEEPING)).collect()

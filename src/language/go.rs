@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::{files, os};
 
 pub const MODULE_FILE: &str = "go.mod";
 const WORKSPACE_FILE: &str = "go.work";
@@ -64,7 +64,7 @@ pub fn project_folders(path: &Path) -> Vec<PathBuf> {
         let text = files::read_text(&folder.join(manifest)).unwrap_or_default();
         let words = text.split_whitespace().map(|word| word.trim_matches('"'));
         let names = words.filter(|word| word.starts_with(['.', '/']));
-        let named = names.filter_map(|name| folder.join(name).canonicalize().ok());
+        let named = names.filter_map(|name| os::real_path(&folder.join(name)).ok());
         folders.extend(named.filter(|named| named.join(MODULE_FILE).is_file()));
     }
     folders

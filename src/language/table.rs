@@ -1,6 +1,7 @@
 //! The table of languages: the built-in one, with the user's changes.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,22 +11,33 @@ use super::definition::Language;
 use crate::{files, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const CHANGES_BY_SYSTEM: &str = include_str!("systems.toml");
+/// The system for which the built-in table holds as it is.
+const BASE_SYSTEM: &str = "linux";
 
-/// Every language, in the order in which they claim an extension: the user's own before the
-/// built-in ones, and among each of those, the ones that need a `#!` line last.
-pub struct Languages(Vec<Language>);
+/// Every language.
+pub struct Languages {
+    /// They are in the order in which they claim an extension: the user's own before the built-in
+    /// ones, and among each of those, the ones that need a `#!` line last.
+    rows: Vec<Language>,
+    users_changes: Table,
+}
 
 impl Languages {
     /// The built-in languages, changed key by key by the `[languages]` table of `judge.toml`.
     pub fn new(changes: &Table) -> Result<Self> {
-        let built_in: Table = BUILT_IN.parse()?;
+        Self::for_system(env::consts::OS, changes)
+    }
+
+    /// The table as it would be on one fixed system, and so the same on every machine.
+    pub fn portable(&self) -> Result<Self> {
+        Self::for_system(BASE_SYSTEM, &self.users_changes)
+    }
+
+    pub(super) fn for_system(system: &str, changes: &Table) -> Result<Self> {
+        let built_in = built_in_rows(system)?;
         let mut rows = built_in.clone();
-        for (name, change) in changes {
-            let change =
-                change.as_table().with_context(|| format!("[languages.{name}] must be a table"))?;
-            let row = rows.entry(name.to_lowercase()).or_insert(Table::new().into());
-            overwrite(row.as_table_mut().context("a language is a table")?, change.clone());
-        }
+        change_rows(&mut rows, changes)?;
 
         let mut languages = Vec::new();
         for (name, row) in &rows {
@@ -37,31 +49,33 @@ impl Languages {
         languages.sort_by_key(|language| {
             (built_in.contains_key(&language.name), language.shebang.is_some())
         });
-        Ok(Self(languages))
+        Ok(Self { rows: languages, users_changes: changes.clone() })
     }
 
     /// The language that has this name, or else the first that has it as an alias.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let exact = self.0.iter().find(|language| language.name.eq_ignore_ascii_case(name));
-        let found = exact.or_else(|| self.0.iter().find(|language| language.is_called(name)));
+        let exact = self.rows.iter().find(|language| language.name.eq_ignore_ascii_case(name));
+        let found = exact.or_else(|| self.rows.iter().find(|language| language.is_called(name)));
         found.with_context(|| {
-            let names: Vec<&str> = self.0.iter().map(|language| language.name.as_str()).collect();
+            let names: Vec<&str> =
+                self.rows.iter().map(|language| language.name.as_str()).collect();
             format!("no language is called {name:?}; {}", text::suggest(name, &names))
         })
     }
 
     /// The language of a file with this name, going by its extension alone.
     pub fn of_path(&self, path: &Path) -> Option<&Language> {
-        self.0.iter().find(|language| language.compiles(path))
+        self.rows.iter().find(|language| language.compiles(path))
     }
 
     /// Whether a file with this name is a source or a header in any language.
     pub fn is_read_by_any(&self, path: &Path) -> bool {
-        self.0.iter().any(|language| language.reads(path))
+        self.rows.iter().any(|language| language.reads(path))
     }
 
     /// The language whose scripts the program called `name`, such as `python3.12`, runs.
     pub fn of_interpreter(&self, name: &str) -> Option<&Language> {
+        let name = name.strip_suffix(".exe").unwrap_or(name);
         let unversioned = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
         let language = self.named(name).or_else(|_| self.named(unversioned)).ok()?;
         language.is_script().then_some(language)
@@ -70,7 +84,7 @@ impl Languages {
     /// The language that the `#!` line of `text` asks for, among those with the file's extension.
     pub fn of_shebang(&self, path: &Path, text: &str) -> Option<&Language> {
         let line = text.strip_prefix("#!")?.lines().next()?;
-        self.0.iter().find(|language| {
+        self.rows.iter().find(|language| {
             let is_asked_for = language.shebang.as_ref().is_some_and(|word| line.contains(word));
             is_asked_for && language.compiles(path)
         })
@@ -93,6 +107,27 @@ impl Languages {
     }
 }
 
+/// The built-in rows, with what the `system` of this name changes in them.
+fn built_in_rows(system: &str) -> Result<Table> {
+    let mut rows = BUILT_IN.parse()?;
+    if system != BASE_SYSTEM {
+        let by_system: Table = CHANGES_BY_SYSTEM.parse()?;
+        let changes = by_system.get(system).and_then(Value::as_table);
+        change_rows(&mut rows, changes.context("this system has no table of languages")?)?;
+    }
+    Ok(rows)
+}
+
+fn change_rows(rows: &mut Table, changes: &Table) -> Result<()> {
+    for (name, change) in changes {
+        let change =
+            change.as_table().with_context(|| format!("[languages.{name}] must be a table"))?;
+        let row = rows.entry(name.to_lowercase()).or_insert(Table::new().into());
+        overwrite(row.as_table_mut().context("a language is a table")?, change.clone());
+    }
+    Ok(())
+}
+
 /// The keys that `changes` has for the language called `name`.
 fn keys_of(name: &str, changes: &Table) -> Vec<String> {
     let rows = changes.iter().filter(|(written, _)| written.eq_ignore_ascii_case(name));
@@ -105,8 +140,9 @@ fn overwrite(row: &mut Table, changes: Table) {
     if changes.contains_key("named_by_class") {
         row.remove("dependency_finder");
     }
-    // These two describe the `compile` command that they came with.
+    // These three belong to the `compile` command that they came with.
     if changes.contains_key("compile") {
+        row.remove("system_flags");
         row.remove("prints_inputs");
         row.remove("list_inputs");
     }
@@ -147,6 +183,7 @@ fn read_row(name: &str, row: &Value, built_in: &Table) -> Result<Language> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::BuildOptions;
     use crate::language::definition::BundlerKind;
     use crate::language::definition::DependencyFinder::{C, Classes, Imports, Python};
 
@@ -211,6 +248,18 @@ mod tests {
         for (file, text, expected) in cases {
             let language = languages.of_shebang(Path::new(file), text);
             assert_eq!(language.map(|language| language.name.as_str()), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn on_macos_the_linker_sets_the_stack_whatever_flags_the_user_has() {
+        let changes = "cpp.flags = '-O3'".parse().unwrap();
+        let languages = Languages::for_system("macos", &changes).unwrap();
+        for name in ["c", "cpp", "rust"] {
+            let language = languages.named(name).unwrap();
+            let flags = language.all_flags(&BuildOptions::default()).0.join(" ");
+            assert!(flags.contains("-Wl,-stack_size,0x20000000"), "{flags}");
+            assert!(language.optional_flags.is_empty());
         }
     }
 

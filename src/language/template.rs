@@ -6,6 +6,8 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
+use crate::os;
+
 /// The words of a command line, with their placeholders still in them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "Written")]
@@ -28,9 +30,9 @@ impl TryFrom<Written> for Template {
     fn try_from(written: Written) -> Result<Self, String> {
         match written {
             Written::Words(words) => Ok(Self(words)),
-            Written::Line(line) => {
-                shlex::split(&line).map(Self).ok_or(format!("a quote is not closed in {line:?}"))
-            }
+            Written::Line(line) => os::shell::split(&line)
+                .map(Self)
+                .ok_or(format!("a quote is not closed in {line:?}")),
         }
     }
 }

@@ -104,11 +104,11 @@ impl Adapter {
             let stored = names::unused(&format!("{name}-{path}"), &mut self.taken);
             let place = format!("{name}/{path}");
             let folder = place.rsplit_once('/').map_or(name, |(folder, _)| folder);
-            let making = text::command_line(["mkdir", "-p", folder]);
+            let making = text::posix_command_line(["mkdir", "-p", folder]);
             if !lines.contains(&making) {
                 lines.push(making);
             }
-            lines.push(text::command_line(["cp", &stored, &place]));
+            lines.push(text::posix_command_line(["cp", &stored, &place]));
             self.files.insert(stored, code.clone());
         }
         let (build, command) = match program.language {
@@ -142,9 +142,9 @@ impl Adapter {
         let standard = program.source.cpp_standard.as_deref().unwrap_or(USUAL_CPP_STANDARD);
         let build = toolchain
             .build
-            .replace("{standard}", &text::command_line([standard]))
-            .replace("{main}", &text::command_line([&program.main]))
-            .replace("{sources}", &text::command_line(sources));
+            .replace("{standard}", &text::posix_command_line([standard]))
+            .replace("{main}", &text::posix_command_line([&program.main]))
+            .replace("{sources}", &text::posix_command_line(sources));
         let outline = Outline::of(&String::from_utf8_lossy(&program.files[&program.main]));
         let class = outline.qualify(&files::stem(Path::new(&program.main)));
         let words = toolchain.run.split(' ');

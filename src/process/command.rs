@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// A sandboxed program is stopped when it has more processes than this.
+#[cfg(unix)]
 pub const MAX_SANDBOXED_PROCESSES: usize = 64;
 
 /// A program to run.
@@ -36,6 +37,7 @@ pub struct Attached {
     /// Its standard input, if not the harness's.
     pub stdin: Option<File>,
     /// The size of its stack, if not that of the harness's.
+    #[cfg_attr(windows, expect(dead_code, reason = "there an executable sets its own stack"))]
     pub stack_bytes: Option<u64>,
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use signal_hook::low_level::signal_name;
 
+use super::exception::Exception;
 use super::spool::Spool;
 
 /// A program that has ended, with all its descendants.
@@ -36,6 +37,8 @@ pub enum End {
     Exited(i32),
     /// The program was killed by this signal, which the harness did not send.
     Signalled(i32),
+    /// Windows ended the program for this exception.
+    Raised(Exception),
     /// The harness stopped the program.
     Stopped(Stop),
 }
@@ -54,12 +57,39 @@ pub enum Stop {
 impl End {
     /// Whether the program was killed for a fault of its own.
     pub fn is_crash(self) -> bool {
-        matches!(self, Self::Signalled(signal) if !usual_cause(signal_name(signal).unwrap_or_default()).is_empty())
+        match self {
+            Self::Signalled(signal) => {
+                signal_name(signal).is_some_and(|name| !usual_cause(name).is_empty())
+            }
+            Self::Raised(exception) => exception.is_crash(),
+            Self::Exited(_) | Self::Stopped(_) => false,
+        }
     }
 
-    /// Whether the program was killed for touching memory that is not its own.
+    /// Whether the system has said that the program ran out of stack. Only Windows does.
+    pub fn is_stack_overflow(self) -> bool {
+        matches!(self, Self::Raised(exception) if exception.is_stack_overflow())
+    }
+
+    /// Whether a signal killed the program for touching memory that is not its own.
     pub fn is_invalid_access(self) -> bool {
         matches!(self, Self::Signalled(signal) if matches!(signal_name(signal), Some("SIGSEGV" | "SIGBUS")))
+    }
+}
+
+/// On Windows, one number says how a process has ended.
+#[cfg(windows)]
+impl End {
+    pub(super) fn of_windows_code(code: u32) -> Self {
+        Exception::of_exit_code(code).map_or(Self::Exited(code as i32), Self::Raised)
+    }
+
+    pub(super) fn windows_code(self) -> u32 {
+        match self {
+            Self::Exited(status) => status as u32,
+            Self::Raised(Exception(code)) => code,
+            Self::Signalled(_) | Self::Stopped(_) => 1,
+        }
     }
 }
 
@@ -71,6 +101,7 @@ impl Display for End {
                 Some(name) => write!(formatter, "was killed by {name}{}", usual_cause(name)),
                 None => write!(formatter, "was killed by signal {signal}"),
             },
+            Self::Raised(exception) => exception.fmt(formatter),
             Self::Stopped(stop) => formatter.write_str(match stop {
                 Stop::Cpu => "ran past its time limit",
                 Stop::Wall => "hung until its wall-clock limit",

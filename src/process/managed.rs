@@ -1,12 +1,12 @@
 //! Runs a manager, and the processes of a solution that it talks with over named pipes.
 //!
-//! Each program has a launcher of its own, so each is measured and limited alone. Nothing relays their
-//! messages. The harness holds every pipe open, so the manager cannot tell that a process has ended
-//! until the harness lets it. Whatever the manager does before then is its own doing.
+//! Each program has a launcher of its own, so each is measured and limited alone. The harness holds
+//! every pipe open, so the manager cannot tell that a process has ended until the harness lets it.
+//! Whatever the manager does before then is its own doing.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, PipeWriter};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,7 +20,7 @@ use super::command::{Cancel, Command};
 use super::finished::Finished;
 use super::launcher::Launcher;
 use super::messages::Stdin;
-use super::system::NamedPipe;
+use super::system::{Hold, NamedPipe};
 use crate::model::Channel;
 
 /// How often the harness looks at the programs and their pipes.
@@ -67,7 +67,7 @@ struct Watched<'scope> {
     thread: Option<ScopedJoinHandle<'scope, Result<Finished>>>,
     ended: Option<(Instant, Result<Finished>)>,
     /// While this is held, the manager does not see the end of the process's output.
-    held_output: Option<PipeWriter>,
+    held_output: Option<Hold>,
 }
 
 /// Runs `manager` and all the `processes` to their ends. The launchers' folders must be ready.
@@ -85,7 +85,7 @@ pub fn run_managed(
         let link =
             Link::create(&folder, number, processes.len()).context("cannot make a named pipe")?;
         command.argv.extend(pipe_arguments(&link.to_manager, &link.from_manager, channel));
-        held_outputs.push(link.to_manager.writer()?);
+        held_outputs.push(link.to_manager.hold()?);
         links.push(link);
     }
     command.access.write.push(folder);
@@ -149,8 +149,8 @@ fn watch<T>(
 
 /// The paths of the pipes that a program reads and writes, in the order in which it takes them.
 fn pipe_arguments(read: &NamedPipe, written: &NamedPipe, channel: Channel) -> [OsString; 2] {
-    let pipes = if channel == Channel::ReversedFifo { [written, read] } else { [read, written] };
-    pipes.map(|pipe| pipe.path.clone().into())
+    let (read, written) = (read.path_to_read().into(), written.path_to_write().into());
+    if channel == Channel::ReversedFifo { [written, read] } else { [read, written] }
 }
 
 fn join<T>(thread: ScopedJoinHandle<T>) -> T {
@@ -174,8 +174,8 @@ impl Link {
         channel: Channel,
         cancel: &Cancel,
     ) -> Result<Finished> {
-        command.access.read.push(self.from_manager.path.clone());
-        command.access.write.push(self.to_manager.path.clone());
+        command.access.read.push(self.from_manager.path_to_read().into());
+        command.access.write.push(self.to_manager.path_to_write().into());
         if channel != Channel::Stdio {
             command.argv.extend(pipe_arguments(&self.from_manager, &self.to_manager, channel));
         }

@@ -9,6 +9,16 @@ use std::time::{Duration, Instant};
 use super::command::Limits;
 use super::finished::{Stop, Usage};
 
+pub const MIN_SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const MAX_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
+/// Sampling many processes is slow, so the pause after a sample is this many times its cost.
+const PAUSE_PER_SAMPLE_COST: u32 = 10;
+
+/// How long to wait for the next sample, when the last one took `cost`.
+pub fn pause_after_sample(cost: Duration) -> Duration {
+    (cost * PAUSE_PER_SAMPLE_COST).clamp(MIN_SAMPLE_INTERVAL, MAX_SAMPLE_INTERVAL)
+}
+
 /// A program's living processes at one moment.
 #[derive(Default)]
 pub struct Sample {

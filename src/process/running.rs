@@ -1,7 +1,7 @@
 //! A program from its start to its end, as the harness sees it: collects what the program prints,
 //! and holds it to its limits on output and on wall-clock time.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,8 +11,9 @@ use super::command::{Cancel, Command};
 use super::finished::{End, Finished, Stop, Usage};
 use super::messages::{Activity, Order, Reply, Stdin, Streams};
 use super::spool::Spool;
-use super::system::{self, Connection, Interest};
+use super::system::{self, Connection, Interest, OutputPipe};
 use super::wall_clock::{TICK, WallClock};
+use crate::files::LineEnds;
 use crate::text;
 
 /// How much is kept of each end of standard error: enough for a sanitizer's whole report.
@@ -33,12 +34,14 @@ pub struct Running<'a> {
     connection: &'a mut Connection,
     buffer: &'a mut [u8],
     command: &'a Command,
-    stdout: PipeReader,
-    stderr: PipeReader,
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     /// Copies of the program's ends of the two pipes. While they are held the pipes never reach
     /// their end, so only the supervisor says when the program is over.
     stdout_writer: Option<PipeWriter>,
     _stderr_writer: PipeWriter,
+    stdout_line_ends: LineEnds,
+    stderr_line_ends: LineEnds,
     stdout_bytes: u64,
     stderr_bytes: u64,
     stderr_kept: Vec<u8>,
@@ -63,8 +66,8 @@ impl<'a> Running<'a> {
         stdin: Stdin,
         other_stdout: Option<&PipeWriter>,
     ) -> Result<Self> {
-        let (stdout, stdout_writer) = io::pipe()?;
-        let (stderr, stderr_writer) = io::pipe()?;
+        let (stdout, stdout_writer) = system::output_pipe()?;
+        let (stderr, stderr_writer) = system::output_pipe()?;
         let streams = Streams {
             stdin,
             stdout: other_stdout.unwrap_or(&stdout_writer),
@@ -79,6 +82,8 @@ impl<'a> Running<'a> {
             stderr,
             stdout_writer: Some(stdout_writer),
             _stderr_writer: stderr_writer,
+            stdout_line_ends: LineEnds::default(),
+            stderr_line_ends: LineEnds::default(),
             stdout_bytes: 0,
             stderr_bytes: 0,
             stderr_kept: Vec::new(),
@@ -219,10 +224,11 @@ impl<'a> Running<'a> {
     pub fn read_stdout(&mut self, sink: &mut dyn Write) -> Result<usize> {
         let bytes_read = self.stdout.read(self.buffer)?;
         let room = self.command.limits.output_bytes.saturating_sub(self.stdout_bytes);
-        let bytes_kept = room.min(bytes_read as u64) as usize;
-        sink.write_all(&self.buffer[..bytes_kept]).context("cannot keep a program's output")?;
-        self.stdout_bytes += bytes_read as u64;
-        if bytes_kept < bytes_read {
+        let printed = self.stdout_line_ends.restore(&self.buffer[..bytes_read]);
+        let bytes_kept = room.min(printed.len() as u64) as usize;
+        sink.write_all(&printed[..bytes_kept]).context("cannot keep a program's output")?;
+        self.stdout_bytes += printed.len() as u64;
+        if bytes_kept < printed.len() {
             self.stop(Stop::Output);
         }
         Ok(bytes_read)
@@ -231,10 +237,11 @@ impl<'a> Running<'a> {
     /// Reads standard error once, and returns the size of the read.
     pub fn read_stderr(&mut self) -> Result<usize> {
         let bytes_read = self.stderr.read(self.buffer)?;
-        self.stderr_bytes += bytes_read as u64;
-        self.stderr_kept.extend_from_slice(&self.buffer[..bytes_read]);
+        let printed = self.stderr_line_ends.restore(&self.buffer[..bytes_read]);
+        self.stderr_bytes += printed.len() as u64;
+        self.stderr_kept.extend_from_slice(printed);
         drop_middle(&mut self.stderr_kept, STDERR_KEPT_BYTES);
-        self.whole_stderr.push(&self.buffer[..bytes_read]);
+        self.whole_stderr.push(printed);
         Ok(bytes_read)
     }
 
@@ -242,6 +249,7 @@ impl<'a> Running<'a> {
     pub fn finish(mut self, end: End, usage: Usage, sink: &mut dyn Write) -> Result<Finished> {
         self.is_stopping = true;
         self.drain_pipes(sink)?;
+        sink.write_all(self.stdout_line_ends.rest())?;
         // A program can print too much and exit before the order to stop it arrives.
         let printed_too_much = self.stdout_bytes > self.command.limits.output_bytes;
         Ok(Finished {

@@ -4,7 +4,7 @@
 //! what connects them.
 
 use std::fs::File;
-use std::io::{self, PipeReader};
+use std::io;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use super::command::{Cancel, Command};
 use super::finished::{End, Finished, Stop};
 use super::launcher::Launcher;
 use super::messages::Stdin;
-use super::system::{self, Interest, StandIn, StandInListener};
+use super::system::{self, Interest, OutputPipe, StandIn, StandInListener};
 
 /// After a solution has failed, the tester gets this long to reject what it had been sent before.
 const TIME_TO_REJECT: Duration = Duration::from_millis(100);
@@ -57,7 +57,7 @@ pub fn run_tested(
     let listener = StandInListener::new(tester_launcher.empty_folder("stand-in")?)?;
     command.argv.extend(listener.command_line()?);
     // The tester's thread holds one end of this pipe, so the other is ready once the tester has ended.
-    let (tester_end, while_tester_runs) = io::pipe()?;
+    let (tester_end, while_tester_runs) = system::output_pipe()?;
     let is_over = AtomicBool::new(false);
     let cancel = &|| cancel() || is_over.load(Relaxed);
 
@@ -80,8 +80,8 @@ pub fn run_tested(
 
 /// Runs the solution for each stand-in, one at a time, until the tester has ended.
 fn serve_stand_ins(
-    listener: StandInListener,
-    tester_end: &PipeReader,
+    mut listener: StandInListener,
+    tester_end: &OutputPipe,
     (launcher, solution): (&mut Launcher, &Command),
     cancel: &Cancel,
 ) -> Result<Vec<TestedSolution>> {

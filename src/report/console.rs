@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Read, Write};
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
@@ -12,7 +12,7 @@ use super::style::Tone;
 use crate::run::{Activity, Event, TimeLimitNote};
 use crate::sync::lock;
 use crate::units::{show_number, show_time};
-use crate::{os, text};
+use crate::{os, process, text};
 
 /// No more than this is read of the reply to a question.
 const MAX_REPLY_BYTES: usize = 64;
@@ -87,6 +87,18 @@ impl Console {
         for warning in warnings {
             self.warn(warning);
         }
+    }
+
+    /// Says so if any program has been run whose CPU time the system did not tell, unless that has
+    /// been said already. Returns the warning if it applies.
+    pub fn warn_of_missing_cpu_time(&self) -> Option<String> {
+        static HAS_WARNED: Once = Once::new();
+        const WARNING: &str = "this system does not tell how much CPU time a program uses, so wall time stands for it";
+        if !process::has_lacked_cpu_time() {
+            return None;
+        }
+        HAS_WARNED.call_once(|| self.warn(WARNING));
+        Some(WARNING.to_owned())
     }
 
     /// Prints an error, with all its causes if it has any.

@@ -70,7 +70,8 @@ impl BatchRun<'_> {
             ));
             return Ok(judgement);
         };
-        finished.stdout_bytes = io::copy(&mut written.take(max_bytes), output)?;
+        finished.stdout_bytes = written.metadata()?.len().min(max_bytes);
+        io::copy(&mut files::as_printed(written.take(max_bytes)), output)?;
         Ok(Judgement::of_end(self.run, self.interface, &mut finished))
     }
 }

@@ -26,6 +26,7 @@ use super::protection::{Handout, protect};
 use super::review::{Review, complete_part};
 use super::run_twice::RunTwice;
 use super::session::Session;
+use super::small_stack::judge_with_enough_stack;
 use super::test_file::TestFile;
 use super::tester::{BuiltTester, TesterRun};
 use super::two_steps::TwoSteps;
@@ -101,7 +102,7 @@ impl<'a> CaseJudge<'a> {
     /// Runs a solution and judges it. A fault of the harness or of the problem's files becomes the
     /// verdict `JE`, so this fails only if the worker is beyond repair.
     pub fn judge(&self, worker: &mut Worker, run: CaseRun) -> Result<Judgement> {
-        match judge_without_garbage(run, |run| self.try_to_judge(worker, run)) {
+        match judge_with_retries(run, |run| self.try_to_judge(worker, run)) {
             Ok(judgement) => Ok(judgement),
             Err(error) => {
                 worker.recover()?;
@@ -145,7 +146,7 @@ impl<'a> CaseJudge<'a> {
         output: &Path,
     ) -> Result<Judgement> {
         let case_files = CaseFiles { case: run.case, judging: &self.problem.judging };
-        judge_without_garbage(run, |run| {
+        judge_with_retries(run, |run| {
             protect(&case_files.exposed_to_solution(), run.cancel, |handout, cancel| {
                 let input = case_files.open_one(&run.case.input, "input", handout, launcher)?;
                 let run = CaseRun { cancel, ..run };
@@ -395,6 +396,14 @@ impl<'a> CaseJudge<'a> {
         }
         BatchRun { run, interface, input: &pass.input }.run(launcher, output)
     }
+}
+
+/// Has `judge` judge `run`, and again wherever the verdict may not be the solution's own fault.
+fn judge_with_retries(
+    run: CaseRun,
+    mut judge: impl FnMut(CaseRun) -> Result<Judgement>,
+) -> Result<Judgement> {
+    judge_with_enough_stack(run, |run| judge_without_garbage(run, &mut judge))
 }
 
 /// Closes a file, and drops whatever it holds after what has been written.

@@ -122,19 +122,23 @@ impl Checking<'_> {
         }
         let comparison = self.case.comparison(comparison)?;
         for other in &self.case.settings.other_answers {
-            if check::compare(comparison, output.reader()?, files::open(other)?)?
+            if check::compare(comparison, output.reader()?, files::as_printed(files::open(other)?))?
                 == Compared::Accepted
             {
                 return Ok(());
             }
         }
-        let outcome = check::compare(comparison, output.reader()?, answer.reader())?;
+        let outcome = check::compare(comparison, output.reader()?, answer.as_printed())?;
         match outcome {
             Compared::Accepted => {}
             Compared::BadAnswer(fault) => judgement.blame_problem(fault),
             Compared::Rejected(mismatch) => {
-                let difference =
-                    Difference::describe(&mismatch, comparison, output.reader()?, answer.reader())?;
+                let difference = Difference::describe(
+                    &mismatch,
+                    comparison,
+                    output.reader()?,
+                    answer.as_printed(),
+                )?;
                 judgement.verdict = Verdict::WrongAnswer;
                 judgement.message = difference.summary;
                 if self.explain {

@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 
 use crate::compile::Program;
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// The line that says what went wrong has one of these in it.
 const DIAGNOSIS_MARKS: [&str; 6] = [
@@ -33,6 +33,7 @@ pub fn is_diagnosis(line: &str) -> bool {
 /// The innermost place in the user's own files that `stderr` names, as `FILE:LINE: CODE`. The code
 /// is cut to `width` characters.
 pub fn quote_line(stderr: &str, program: &Program, width: usize) -> Option<String> {
+    let stderr = os::with_slashes(stderr);
     let mut lines: Vec<&str> = stderr.lines().collect();
     // Python lists the innermost call last, and every other runtime lists it first.
     if stderr.contains(PYTHON_TRACEBACK) {

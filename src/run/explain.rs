@@ -94,16 +94,23 @@ pub fn add_stderr(details: &mut Details, verdict: Verdict, stderr: &[u8], progra
 }
 
 /// A hint for a crash that may have come from a stack which is smaller than the memory limit.
-pub fn hint_of_small_stack(finished: &Finished, memory_limit_bytes: u64) -> Option<String> {
+pub fn hint_of_small_stack(
+    finished: &Finished,
+    program: &Program,
+    memory_limit_bytes: u64,
+) -> Option<String> {
     let stderr = String::from_utf8_lossy(&finished.stderr);
     let may_be_overflow = finished.end.is_invalid_access()
         || STACK_OVERFLOW_MARKS.iter().any(|mark| stderr.contains(mark));
-    let stack_bytes = process::max_stack_bytes();
+    let (stack_bytes, advice) = match program.linked_stack_bytes() {
+        Some(bytes) => (bytes, ""),
+        None => (process::max_stack_bytes(), "; see `ulimit -Hs`"),
+    };
     if !may_be_overflow || stack_bytes >= memory_limit_bytes {
         return None;
     }
     Some(format!(
-        "the stack is capped at {} here, which is less than the memory limit; see `ulimit -Hs`",
+        "the stack is capped at {} here, which is less than the memory limit{advice}",
         show_size(stack_bytes)
     ))
 }

@@ -71,7 +71,7 @@ impl Judgement {
             explain::add_stderr(&mut judgement.details, verdict, &finished.stderr, run.program);
         }
         if run.explain && verdict == Verdict::RuntimeError {
-            let hint = explain::hint_of_small_stack(finished, run.limits.memory_bytes);
+            let hint = explain::hint_of_small_stack(finished, run.program, run.limits.memory_bytes);
             judgement.details.hints.extend(hint);
         }
         if run.whole_texts.is_some() && !judgement.details.stderr.is_empty() {
@@ -210,6 +210,6 @@ fn is_near_miss(finished: &Finished) -> bool {
         // It was well past the limit when it was stopped.
         End::Stopped(Stop::Cpu) => false,
         End::Stopped(_) => finished.usage.was_starved(),
-        End::Exited(_) | End::Signalled(_) => true,
+        End::Exited(_) | End::Signalled(_) | End::Raised(_) => true,
     }
 }

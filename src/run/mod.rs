@@ -48,6 +48,7 @@ mod prepare;
 mod progress;
 mod shard;
 mod shard_plan;
+mod small_stack;
 mod time_limit;
 
 // A solution on the user's terminal.

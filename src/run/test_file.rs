@@ -71,14 +71,18 @@ impl TestFile {
         Self::with_content(self.file, copy_name, launcher)
     }
 
-    /// Whether [`Self::as_stdin`] would give a solution the file at `path` itself.
+    /// Whether [`Self::as_stdin`] would give a solution a way to write to the file at `path` itself.
     pub fn is_too_large_to_copy(path: &Path) -> bool {
-        path.metadata().is_ok_and(|metadata| metadata.len() > MAX_COPIED_BYTES)
+        os::STDIN_PATH.is_some()
+            && path.metadata().is_ok_and(|metadata| metadata.len() > MAX_COPIED_BYTES)
     }
 
     /// The file for a solution's standard input. Only a large original is shared with the solution,
     /// since no barrier keeps it from changing a copy that a checker reads later.
     pub fn as_stdin(&self) -> io::Result<File> {
+        if os::STDIN_PATH.is_none() {
+            return File::open(&self.path);
+        }
         if self.is_copy || self.file.metadata()?.len() <= MAX_COPIED_BYTES {
             return os::private_copy(self.reader());
         }
@@ -87,6 +91,11 @@ impl TestFile {
 
     pub fn reader(&self) -> Reader<'_> {
         self.reader_from(0)
+    }
+
+    /// Its content with the line ends that a program's output has, for the two to be compared.
+    pub fn as_printed(&self) -> impl Read {
+        files::as_printed(self.reader())
     }
 
     pub fn reader_from(&self, offset: u64) -> Reader<'_> {

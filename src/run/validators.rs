@@ -18,6 +18,8 @@ use crate::{files, os, text};
 const MESSAGE_LINES: usize = 4;
 /// The name of the input in the folder of a validator that is given its path.
 const INPUT_COPY: &str = "input.txt";
+/// How a package may name the input among the arguments. Not every system has such a path.
+const POSIX_STDIN: &str = "/dev/stdin";
 
 /// All the input validators of a problem, built.
 pub struct Validators<'a>(Vec<Validator<'a>>);
@@ -143,6 +145,11 @@ impl Validator<'_> {
         if self.built.rules().gives_validator_a_path() {
             args.insert(0, INPUT_COPY.to_owned());
         }
+        if os::STDIN_PATH.is_none() {
+            for arg in args.iter_mut().filter(|arg| *arg == POSIX_STDIN) {
+                *arg = INPUT_COPY.to_owned();
+            }
+        }
         let mut command = program.command(args, *limits);
         for (name, value) in &run.variables {
             command.env.push(((*name).to_owned(), value.into()));
@@ -164,7 +171,7 @@ impl Validator<'_> {
         // A copy keeps the validator from changing the case, and costs little beside validating it.
         let stdin = os::private_copy(input.reader())?;
         fill_work_folder(launcher, program, case)?;
-        if self.built.rules().gives_validator_a_path() {
+        if self.built.rules().gives_validator_a_path() || os::STDIN_PATH.is_none() {
             io::copy(
                 &mut input.reader(),
                 &mut files::create(&launcher.folder().join(INPUT_COPY))?,

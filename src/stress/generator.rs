@@ -9,7 +9,7 @@ use crate::compile::Program;
 use crate::model::Source;
 use crate::process::Cancel;
 use crate::run::{self, Session, Worker};
-use crate::{formats, text};
+use crate::{formats, os, text};
 
 const SEED: &str = "{seed}";
 const SIZE: &str = "{size}";
@@ -42,8 +42,8 @@ impl GeneratorCommand {
 
     /// Reads a generator's path, which may be followed by arguments as in a shell.
     pub fn parse(line: &Path) -> Result<Self> {
-        let words = line.to_str().and_then(shlex::split).unwrap_or_default();
-        if line.exists() || words.len() < 2 {
+        let words = line.to_str().and_then(os::shell::split).unwrap_or_default();
+        if os::program_file(line).exists() || words.len() < 2 {
             return Ok(Self::plain(formats::source_at(line)?));
         }
         let source = formats::source_at(Path::new(&words[0])).with_context(|| {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::delivery::Delivery;
 use crate::language::{Template, Values};
-use crate::text;
+use crate::{os, text};
 
 /// The client's command line for one delivery. No shell reads it.
 pub struct Client {
@@ -44,7 +44,9 @@ impl Client {
 
     /// Runs the client on the user's own terminal, since it may have questions to ask.
     pub fn run(&self) -> Result<ExitStatus> {
-        Command::new(&self.argv[0]).args(&self.argv[1..]).status().with_context(|| {
+        // The standard library would not find a client that is a batch file of Windows.
+        let program = os::find_program(&self.argv[0]).unwrap_or(self.argv[0].clone().into());
+        Command::new(program).args(&self.argv[1..]).status().with_context(|| {
             let name = self.name();
             format!(
                 "cannot run {name}; install it, or change `command` under [submit] in judge.toml"

@@ -166,6 +166,7 @@ fn a_slow_interactor_costs_the_solution_nothing() {
 }
 
 /// Answers each query after 5 ms, until the solution says `!`.
+#[cfg(unix)]
 const SLOW: &str = "
     import time
     while input() != '!':

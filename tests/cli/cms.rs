@@ -112,6 +112,8 @@ fn a_validator_gets_the_input_and_each_of_its_subtasks() {
     folder.judge("verify t").exits(1).says("the validator rejects: input2 (with 2: ");
 }
 
+/// Only Unix makes links freely.
+#[cfg(unix)]
 #[test]
 fn a_generator_may_read_the_statement_or_be_a_link_to_a_tool() {
     require!(PYTHON);

@@ -1,5 +1,8 @@
 //! The behaviour of `judge`, tested through the real binary. Start with [`support`] to add a test.
 
+// Some imports serve only tests that are for Unix.
+#![cfg_attr(not(unix), allow(unused_imports))]
+
 mod add;
 mod archives;
 mod authoring;

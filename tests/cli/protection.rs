@@ -4,6 +4,7 @@ use crate::support::{JUDGE, PYTHON, TestFolder, require};
 
 /// Tries every way to change its standard input, and then prints the input's size and last line
 /// as `fstat`, `mmap` and `seek` give them.
+#[cfg(unix)]
 const VANDAL: &str = "
     import mmap, os
     size = os.fstat(0).st_size

@@ -1,6 +1,5 @@
 //! A runtime's garbage, buffering and ways of starting do not decide a verdict.
 
-use crate::support::kattis::{CURRENT, package};
 use crate::support::{PYTHON, TestFolder, can_sandbox, require};
 
 /// Asserts the verdicts under 128 MiB of a program that allocates 600 blocks of 1 MiB, and keeps
@@ -299,6 +298,8 @@ fn shards_with_different_flags_are_not_merged() {
 #[cfg(unix)]
 #[test]
 fn the_executable_bit_does_not_make_a_program() {
+    use crate::support::kattis::{CURRENT, package};
+
     require!(PYTHON);
     let folder = package(CURRENT);
     folder.write_executable("p/submissions/accepted/a.hs", "main = pure ()");

@@ -6,14 +6,12 @@ use super::include::Include;
 use super::libraries::is_atcoder_library;
 use crate::files;
 use crate::language::{BuildOptions, Language};
+use crate::os::INSTALLED;
 
 /// The compiler's flags that add a folder to its search for headers.
 const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
 /// The environment variables that do the same.
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-const SYSTEM_FOLDER: &str = "/usr/include";
-/// Where the compiler finds a library that has been installed, in the order of its search.
-const INSTALLATION_FOLDERS: [&str; 2] = ["/usr/local/include", SYSTEM_FOLDER];
 
 /// Where the headers of one solution are looked for.
 pub struct HeaderSearch<'a> {
@@ -33,10 +31,10 @@ impl<'a> HeaderSearch<'a> {
         for list in SEARCH_VARIABLES.iter().filter_map(std::env::var_os) {
             folders.extend(std::env::split_paths(&list));
         }
-        folders.retain(|folder| folder != Path::new(".") && !folder.starts_with(SYSTEM_FOLDER));
+        folders.retain(|folder| folder != Path::new(".") && !is_system_folder(folder));
         let added_folders = folders.iter().map(|folder| solution_folder.join(folder)).collect();
         folders.retain(|folder| folder.is_absolute());
-        folders.extend(INSTALLATION_FOLDERS.map(PathBuf::from));
+        folders.extend_from_slice(&INSTALLED.all_headers);
         Self { language, solution_folder, added_folders, absolute_folders: folders }
     }
 
@@ -65,14 +63,18 @@ impl<'a> HeaderSearch<'a> {
             }
         }
         if is_atcoder_library(name) {
-            folders.extend(INSTALLATION_FOLDERS.map(Path::new));
+            folders.extend(INSTALLED.all_headers.iter().map(PathBuf::as_path));
         }
         folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
     }
 }
 
 fn is_system_header(name: &str) -> bool {
-    name.starts_with("bits/") || Path::new(SYSTEM_FOLDER).join(name).is_file()
+    name.starts_with("bits/") || INSTALLED.system_headers.iter().any(|it| it.join(name).is_file())
+}
+
+fn is_system_folder(folder: &Path) -> bool {
+    INSTALLED.system_headers.iter().any(|system| folder.starts_with(system))
 }
 
 /// The folders that the words of a command add to the search, as `-Ifolder` or as `-I folder`.

@@ -12,7 +12,7 @@ use super::standard::{is_preloaded, is_standard};
 use super::sys_path::{self, Position};
 use crate::bundle::sources::MAX_INLINED_BYTES;
 use crate::online_judge::OnlineJudge;
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// The extensions of the modules that are not sources.
 const COMPILED_EXTENSIONS: [&str; 4] = ["so", "pyd", "pyc", "pyx"];
@@ -46,7 +46,7 @@ impl<'a> Finder<'a> {
     /// A finder for the program `main`, whose `sys.path` starts with `folders`.
     pub fn new(main: &Path, folders: Vec<PathBuf>, judge: Option<&'a OnlineJudge>) -> Self {
         Self {
-            main: main.canonicalize().unwrap_or_else(|_| main.to_owned()),
+            main: os::real_path(&main).unwrap_or_else(|_| main.to_owned()),
             judge,
             early_folders: folders,
             late_folders: Vec::new(),
@@ -66,12 +66,12 @@ impl<'a> Finder<'a> {
     /// from the solution's folder or from the current one. The result has the lines whose changes
     /// could not be followed.
     pub fn follow_sys_path(&mut self, module: &Module) -> Vec<usize> {
-        let file = module.path.canonicalize().unwrap_or_default();
+        let file = os::real_path(&module.path).unwrap_or_default();
         let changes = sys_path::changes(&module.code, &module.imports, &file, &self.main);
         for addition in changes.additions {
             let beside_solution = files::folder_of(&self.main).join(&addition.folder);
             let folders = [beside_solution, addition.folder].into_iter();
-            let folders = folders.filter_map(|folder| folder.canonicalize().ok());
+            let folders = folders.filter_map(|folder| os::real_path(&folder).ok());
             if addition.position == Position::First {
                 self.early_folders.splice(..0, folders);
             } else {
@@ -211,7 +211,7 @@ fn is_module_name(name: &str) -> bool {
 
 /// A link that only looks like a source could bring any file into an export.
 fn is_source(file: &Path) -> bool {
-    file.is_file() && file.canonicalize().is_ok_and(|real| files::extension(&real) == "py")
+    file.is_file() && os::real_path(&file).is_ok_and(|real| files::extension(&real) == "py")
 }
 
 fn holds_sources(folder: &Path) -> bool {

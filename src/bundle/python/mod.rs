@@ -49,8 +49,8 @@ use super::job::Job;
 use super::sources::read_source;
 use super::stage;
 use super::style::Style;
-use crate::files;
 use crate::model::Source;
+use crate::{files, os};
 use finder::Finder;
 use module::Module;
 use reach::{ReExports, reach};
@@ -88,7 +88,7 @@ pub fn export(job: &Job) -> Result<Export> {
 fn initial_folders(job: &Job) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     if job.source.sees_its_folder() {
-        folders.push(files::folder_of(&job.path.canonicalize()?).to_owned());
+        folders.push(files::folder_of(&os::real_path(&job.path)?).to_owned());
     }
     folders.extend(job.language.search_path("PYTHONPATH"));
     Ok(folders)

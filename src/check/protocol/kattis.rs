@@ -41,7 +41,7 @@ impl ProtocolRules for Kattis {
             End::Exited(ACCEPTED) => Verdict::Accepted,
             End::Exited(REJECTED) => Verdict::WrongAnswer,
             End::Exited(_) => return Err(format!("{end}, where Kattis's protocol has 42 or 43")),
-            End::Signalled(_) | End::Stopped(_) => return Err(end.to_string()),
+            End::Signalled(_) | End::Raised(_) | End::Stopped(_) => return Err(end.to_string()),
         };
         Ok(Decision { verdict, score: read_score(program.feedback)? })
     }

@@ -78,6 +78,7 @@ impl Run<'_> {
         report.errors.splice(0..0, errors);
         report.warnings =
             commands::target::warnings_for_report(targets, &[warnings, report.warnings].concat());
+        report.warnings.extend(self.console.warn_of_missing_cpu_time());
         report.nothing_to_rerun = nothing_to_rerun;
         // Looking up the processor takes time, and only a file has a use for it.
         if !self.args.reports.files().is_empty() {

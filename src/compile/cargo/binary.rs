@@ -1,8 +1,8 @@
 //! Builds a binary or an example of a Cargo project.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -12,7 +12,7 @@ use super::sharing::Sharing;
 use super::target_folder::TargetFolder;
 use crate::compile::builder::Builder;
 use crate::compile::built::{Built, Compiled, Complaint};
-use crate::compile::program::{Program, under_own_name};
+use crate::compile::program::{Program, executable_in, set_stack, under_own_name};
 use crate::compile::store::{self, Entry, Record};
 use crate::compile::toolchain::Toolchain;
 use crate::compile::{staging, warnings};
@@ -22,9 +22,6 @@ use crate::language::dependencies::{self, Inputs};
 use crate::language::{BuildOptions, Language};
 use crate::process::Access;
 use crate::{files, os};
-
-/// In a build's folder, the copy of the executable.
-const EXECUTABLE_NAME: &str = "main";
 
 /// Builds `source` if it is a program of a Cargo project, and Cargo is installed.
 pub fn build(
@@ -50,7 +47,7 @@ pub fn build(
     let key = (mode, &flags, source.as_os_str(), settings);
     let entry = Entry::new(builder.cache, store::PROGRAMS, &key)?;
     match entry.get_or_build(|folder| build_into(builder, &cargo, &flags, &target, folder))? {
-        Ok(record) if record.folder().join(EXECUTABLE_NAME).is_file() => {
+        Ok(record) if executable_in(record.folder()).is_file() => {
             let mut program = program_of(builder, language, &record, Digest::of(&(mode, flags)));
             program.consulted.extend(named.consulted);
             Ok(Some(Built::Ready(program)))
@@ -66,7 +63,7 @@ pub fn build(
 /// The flags for the program's own crate. The release profile takes the place of the built-in `flags`
 /// and `debug_flags`, but not of the user's. The edition is always the manifest's.
 fn compiler_flags(language: &Language, options: &BuildOptions) -> Vec<String> {
-    let mut flags = language.judge_flags.0.clone();
+    let mut flags = [language.judge_flags.0.as_slice(), &language.system_flags.0].concat();
     if language.is_set_by_user("flags") {
         flags.extend_from_slice(&language.flags.0);
     }
@@ -84,7 +81,7 @@ fn compiler_flags(language: &Language, options: &BuildOptions) -> Vec<String> {
 /// The program that `record` holds. `digest` covers all that was known before the build.
 fn program_of(builder: &Builder, language: &Language, record: &Record, digest: Digest) -> Program {
     let mut program = Program {
-        executable: record.folder().join(EXECUTABLE_NAME).into(),
+        executable: executable_in(record.folder()).into(),
         env: builder.run_env(language),
         access: Access { read: vec![record.folder().to_owned()], ..Access::default() },
         files: record.read().map(under_own_name).collect(),
@@ -166,8 +163,10 @@ fn run_build(
 
 fn copy_executable(executable: &Path, folder: &Path) -> Result<()> {
     let mut original = os::open_plain_file(executable).context("Cargo made no executable")?;
-    let mut copy = files::create(&folder.join(EXECUTABLE_NAME))?;
-    io::copy(&mut original, &mut copy).with_context(|| files::cannot_write(folder))?;
+    let copy = executable_in(folder);
+    fs::create_dir_all(files::folder_of(&copy))?;
+    io::copy(&mut original, &mut files::create(&copy)?)
+        .with_context(|| files::cannot_write(folder))?;
     staging::make_all_executable(folder);
-    Ok(())
+    set_stack(folder)
 }

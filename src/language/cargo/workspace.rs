@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Dependency, Metadata, Package, Target, TargetKind};
 
-use crate::files;
+use crate::{files, os};
 
 /// The arguments that make Cargo print what [`Workspace::parse`] reads. With `--no-deps` it resolves
 /// nothing, so it neither uses the network nor writes `Cargo.lock`.
@@ -74,7 +74,8 @@ impl<'a> ProgramTarget<'a> {
     pub fn find(package: &'a Package, real_source: &Path) -> Option<Self> {
         let target = package.targets.iter().find(|target| {
             matches!(target.kind[..], [TargetKind::Bin | TargetKind::Example])
-                && target.src_path.canonicalize().is_ok_and(|path| path == real_source)
+                && os::real_path(target.src_path.as_std_path())
+                    .is_ok_and(|path| path == real_source)
         })?;
         Some(Self { package, target })
     }

@@ -1,10 +1,12 @@
 //! Reads the lists in which compilers and linkers name what they have read.
 
+use std::collections::HashSet;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::inputs::Inputs;
-use crate::os;
+use crate::{files, os};
 
 /// How rustc starts a line about a variable that `env!` or `option_env!` has read.
 const VARIABLE_PREFIX: &[u8] = b"# env-dep:";
@@ -18,15 +20,22 @@ pub fn read_dep_info(path: &Path, folder: &Path) -> Inputs {
 /// from `folder`, where the compiler ran.
 pub fn parse_dep_info(list: &[u8], folder: &Path) -> Inputs {
     let mut inputs = Inputs::default();
-    let mut rest = list;
+    let mut text = Vec::new();
+    // Reading from memory cannot fail.
+    _ = files::without_crlf(list).read_to_end(&mut text);
+    let mut rest = text.as_slice();
+    let mut seen = HashSet::new();
     while !rest.is_empty() {
-        let line = take_line(&mut rest);
+        let line = without_member(take_line(&mut rest));
+        if !seen.insert(line) {
+            continue;
+        }
         if let Some(assignment) = line.strip_prefix(VARIABLE_PREFIX) {
             let name = assignment.split(|&byte| byte == b'=').next().unwrap_or_default();
             inputs.variables.push(String::from_utf8_lossy(name).into_owned());
         } else if let Some(path) = existing_path(line, folder) {
             inputs.read.push(path);
-        } else if !line.starts_with(b"#") {
+        } else if !line.starts_with(b"#") && !is_linkers_greeting(line) {
             inputs.read.extend(prerequisites(line).into_iter().map(|name| path_in(folder, name)));
         }
     }
@@ -41,6 +50,20 @@ fn take_line<'a>(text: &mut &'a [u8]) -> &'a [u8] {
     line
 }
 
+/// Old linkers name each part of an archive that they use, as in `(libm.a)sin.o`.
+fn without_member(line: &[u8]) -> &[u8] {
+    match (line.first(), memchr::memrchr(b')', line)) {
+        (Some(b'('), Some(end)) if line.ends_with(b".o") => &line[1..end],
+        _ => line,
+    }
+}
+
+/// They also start with a line such as `ld.exe: mode i386pep`, which only looks like a rule.
+fn is_linkers_greeting(line: &[u8]) -> bool {
+    let words: Vec<&[u8]> = line.rsplitn(3, |&byte| byte == b' ').collect();
+    matches!(words[..], [_, b"mode", linker] if linker.ends_with(b"ld:") || linker.ends_with(b"ld.exe:"))
+}
+
 /// The path that `line` is, unless it is gone like a linker's temporary files. Some linkers name
 /// the part of an archive that they use, as in `libm.a(sin.o)`.
 fn existing_path(line: &[u8], folder: &Path) -> Option<PathBuf> {
@@ -51,7 +74,7 @@ fn existing_path(line: &[u8], folder: &Path) -> Option<PathBuf> {
 
 fn path_in(folder: &Path, name: Vec<u8>) -> PathBuf {
     // Collecting the components drops each needless `./`.
-    folder.join(os::os_string_from_bytes(name)).components().collect()
+    os::with_true_spelling(folder.join(os::os_string_from_bytes(name)).components().collect())
 }
 
 /// The names after the colon of `rule`, with their escapes undone.
@@ -86,14 +109,16 @@ mod tests {
 
     #[test]
     fn every_rule_and_every_path_that_exists_is_read() {
-        let cases: [(&str, &[&str]); 8] = [
+        let cases: [(&str, &[&str]); 10] = [
             ("", &[]),
             ("main: a.c  b.h", &["a.c", "b.h"]),
             ("main: a.c \\\n b.h\nother: c.h\n", &["a.c", "b.h", "c.h"]),
             (r"main: my\ lib/h\#.h a\:b $$x", &["my lib/h#.h", "a:b", "$x"]),
             (r"C:\out\main: C:\src\a.c", &[r"C:\src\a.c"]),
+            ("main: a.c \\\r\n b.h\r\n", &["a.c", "b.h"]),
             ("main: \n\na.rs:\n# note: b.rs", &[]),
             ("LICENSE\ngone.o\n", &["LICENSE"]),
+            ("ld.exe: mode i386pep\n(LICENSE)a.o\n(LICENSE)b.o\n", &["LICENSE"]),
             ("LICENSE(part.o)\n", &["LICENSE"]),
         ];
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -7,10 +7,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Inputs, is_system_file};
-use crate::files;
+use crate::{files, os};
 
-/// Where a header that a source asks for may be installed later.
-const SYSTEM_INCLUDE_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 /// A linker takes a library with any of these extensions.
 const LIBRARY_EXTENSIONS: [&str; 3] = ["a", "so", "dylib"];
 /// The name by which a file was found has at most this many components.
@@ -43,12 +41,13 @@ fn follow_directives(mut unread: Vec<PathBuf>, folders: &[PathBuf]) -> Inputs {
     let mut inputs = Inputs::default();
     let mut seen = BTreeSet::new();
     while let Some(file) = unread.pop() {
-        if !is_users_text(&file) || !seen.insert(file.canonicalize().unwrap_or_default()) {
+        if !is_users_text(&file) || !seen.insert(os::real_path(&file).unwrap_or_default()) {
             continue;
         }
         let mut searched = vec![files::folder_of(&file)];
         searched.extend(folders.iter().map(PathBuf::as_path));
-        searched.extend(SYSTEM_INCLUDE_FOLDERS.map(Path::new));
+        // A header that a source asks for may be installed later.
+        searched.extend(os::INSTALLED.all_headers.iter().map(PathBuf::as_path));
 
         let source = files::read_text(&file).unwrap_or_default();
         inputs.is_incomplete |= asks_about_computed_name(&source);

@@ -5,23 +5,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files;
+use crate::os::INSTALLED;
 
 /// A folder with more entries than this is not worth following.
 const MAX_TREE_ENTRIES: usize = 2000;
-/// Where the system keeps its headers and libraries.
-const SYSTEM_FOLDERS: [&str; 11] = [
-    "/lib",
-    "/lib64",
-    "/usr/include",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/share",
-    "/usr/local/include",
-    "/usr/local/lib",
-    "/Applications",
-    "/Library",
-    "/System",
-];
 
 /// The files and variables that a compiler or a runtime has used, or may have.
 #[derive(Default)]
@@ -65,5 +52,5 @@ impl Inputs {
 
 /// Whether `path` is among the system's headers and libraries.
 pub fn is_system_file(path: &Path) -> bool {
-    SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
+    INSTALLED.folders.iter().any(|folder| path.starts_with(folder))
 }

@@ -45,7 +45,8 @@ pub fn named_paths(words: &[String], folder: &Path) -> BTreeSet<PathBuf> {
 /// The parts of `word` that may be paths, as in `-Wl,-T,link.ld` or `--extern=a=liba.rlib`.
 fn names_in(word: &str) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
-    for part in word.split([',', '=', ':']).chain([word]) {
+    // A colon parts the entries of a list, but also follows a drive's letter.
+    for part in word.split([',', '=', ':']).chain(word.split([',', '=', ';'])).chain([word]) {
         let mut name = part.trim_start_matches('@');
         if part.starts_with('-') {
             let after_option = JOINED_OPTIONS.iter().find_map(|option| part.strip_prefix(option));

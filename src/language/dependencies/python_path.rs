@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::script::Script;
-use crate::files;
+use crate::{files, os};
 
 /// How many of the folders above a script may be where it starts a path to its library.
 const MAX_LEVELS_UP: usize = 4;
 
 /// The folders that are on `sys.path` from the start. Python follows a link to the main file.
 pub fn initial(script: &Script) -> Vec<PathBuf> {
-    let real_main = script.main.canonicalize().unwrap_or_else(|_| script.main.to_owned());
+    let real_main = os::real_path(&script.main).unwrap_or_else(|_| script.main.to_owned());
     let mut folders = vec![files::folder_of(&real_main).to_owned()];
     folders.extend(script.language.search_path("PYTHONPATH"));
     folders
@@ -40,7 +40,7 @@ fn added_by(file: &Path, text: &str) -> BTreeSet<PathBuf> {
     }
     let mut folders = BTreeSet::new();
     for start in file.ancestors().skip(1).take(MAX_LEVELS_UP) {
-        folders.extend(names.iter().filter_map(|name| start.join(name).canonicalize().ok()));
+        folders.extend(names.iter().filter_map(|name| os::real_path(&start.join(name)).ok()));
     }
     folders.retain(|folder| folder.is_dir());
     folders

@@ -5,7 +5,7 @@
 //! open, the result is *incomplete*, and the program counts as changed on every run.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use super::inputs::{Inputs, is_system_file};
 use super::script::Script;
@@ -36,7 +36,7 @@ pub fn read_at_run_time(
     let mut seen = BTreeSet::new();
     let mut unread = sources.to_vec();
     while let Some(file) = unread.pop() {
-        if !seen.insert(file.canonicalize().unwrap_or_default()) {
+        if !seen.insert(os::real_path(&file).unwrap_or_default()) {
             continue;
         }
         let text = files::read_text(&file).unwrap_or_default();
@@ -89,8 +89,9 @@ fn parts(line: &str) -> impl Iterator<Item = &str> {
 /// The absolute paths that `source` names, in its own text or in a variable.
 fn absolute_paths(source: &str) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for line in source.lines().filter(|line| line.contains('/') && !line.starts_with("#!")) {
-        let names = parts(line).filter(|part| part.starts_with('/') && !part.starts_with("//"));
+    let lines = source.lines().filter(|line| line.contains(path::is_separator));
+    for line in lines.filter(|line| !line.starts_with("#!")) {
+        let names = parts(line).filter(|part| Path::new(part).is_absolute() && !is_comment(part));
         paths.extend(names.map(PathBuf::from));
     }
     paths.extend(environment::mentioned_in(source).values().map(PathBuf::from));
@@ -98,9 +99,14 @@ fn absolute_paths(source: &str) -> Vec<PathBuf> {
     paths
 }
 
+/// Windows would ask the network about whatever follows the `//` of a comment.
+fn is_comment(part: &str) -> bool {
+    part.starts_with("//") || part.starts_with(r"\\")
+}
+
 /// Whether `path` leads into one of the machine's top folders, as a division such as `/2` does not.
 fn is_users_path(path: &Path) -> bool {
-    let top: PathBuf = path.components().take(2).collect();
+    let top = path.ancestors().filter(|above| above.parent().is_some()).last().unwrap_or(path);
     let is_device = DEVICE_FOLDERS.iter().any(|folder| path.starts_with(folder));
     path.is_absolute()
         && top.file_name().is_some()

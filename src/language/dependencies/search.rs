@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::mentions::Mentions;
 use super::script::Script;
-use crate::files;
 use crate::language::definition::Language;
 use crate::language::java::Outline;
+use crate::{files, os};
 
 /// The stems of files that stand for their folder, such as `__init__.py`.
 const PACKAGE_STEMS: [&str; 3] = ["__init__", "mod", "index"];
@@ -91,5 +91,5 @@ fn resolve_source(candidate: &Path, language: &Language) -> Option<PathBuf> {
         return None;
     }
     // A link that looks like a source could lead a sandboxed compiler anywhere.
-    candidate.canonicalize().ok().filter(|real| language.reads(real))
+    os::real_path(&candidate).ok().filter(|real| language.reads(real))
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::jdk;
 use super::lexer::Dialect;
 use super::unit::Unit;
-use crate::files;
+use crate::{files, os};
 
 /// How deep below a library's folder, and how many, files are looked at.
 const MAX_DEPTH: usize = 8;
@@ -43,9 +43,7 @@ impl SourcePath {
     pub fn new(solution: Unit, places: Places) -> Self {
         Self {
             own_root: solution.root().to_owned(),
-            by_real_path: solution
-                .path
-                .canonicalize()
+            by_real_path: os::real_path(&solution.path)
                 .into_iter()
                 .map(|it| (it, SOLUTION))
                 .collect(),
@@ -188,7 +186,7 @@ impl SourcePath {
         }
         // A link that only looks like a source could lead a sandboxed compiler anywhere.
         let real =
-            file.canonicalize().ok().filter(|it| files::extension(it) == self.extension())?;
+            os::real_path(&file).ok().filter(|it| files::extension(it) == self.extension())?;
         if let Some(&known) = self.by_real_path.get(&real) {
             return Some(known);
         }

@@ -18,9 +18,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 
 use super::shared_memory::SharedMemory;
 use super::{procfs, syscall_filter};
-use crate::files;
 use crate::process::command::Access;
 use crate::units::GIB;
+use crate::{files, os};
 
 /// The first version of Landlock that can keep a program from signalling others: Linux 6.12.
 const REQUIRED_ABI: ABI = ABI::V6;
@@ -62,7 +62,7 @@ fn find_system_folders() -> Vec<PathBuf> {
     let mut java_folders = files::list(Path::new("/etc"));
     java_folders.retain(|path| files::file_name(path).starts_with("java"));
     let candidates = SYSTEM_PATHS.iter().map(PathBuf::from).chain(java_folders);
-    let mut folders: Vec<_> = candidates.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut folders: Vec<_> = candidates.filter_map(|path| os::real_path(&path).ok()).collect();
     folders.sort();
     folders.dedup_by(|inner, outer| inner.starts_with(outer));
     folders

@@ -1,23 +1,27 @@
 //! Starts a program through the standard library.
 
 use std::ffi::{CString, OsStr};
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::{fs, io};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::process::system::launch::Spawn;
+use crate::process::system::launch::{STREAM_COUNT, Spawn};
 use crate::process::system::signals;
 
 /// Starts programs for a supervisor.
 pub struct Spawner;
 
 impl Spawner {
-    /// Fails if a sandbox is asked for. Otherwise there is nothing to prepare.
+    /// Prepares this process to start programs. It fails if a sandbox is asked for.
     pub fn new(sandboxed: bool) -> io::Result<Self> {
-        if sandboxed { Err(io::ErrorKind::Unsupported.into()) } else { Ok(Self) }
+        if sandboxed {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        close_inherited_files()?;
+        Ok(Self)
     }
 
     /// Starts a program as the leader of a new process group, and returns its id.
@@ -30,6 +34,25 @@ impl Spawner {
         unsafe { command.pre_exec(move || prepare_child(stack_limit, file_bytes)) };
         Ok(command.spawn()?.id() as i32)
     }
+}
+
+/// Closes the files that the supervisor has inherited, so that no program gets them.
+///
+/// macOS marks a new pipe or socket as private only in a second step. A supervisor that starts between
+/// the two steps inherits another worker's pipe, and would keep that from ever reaching its end.
+fn close_inherited_files() -> io::Result<()> {
+    // The listing has a descriptor of its own, so it is finished before any is closed.
+    let listing: Vec<_> =
+        fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name()).collect();
+    for name in listing {
+        if let Ok(descriptor) = name.to_string_lossy().parse::<i32>()
+            && descriptor >= STREAM_COUNT as i32
+        {
+            // SAFETY: the supervisor has nothing open yet, so nothing here owns the descriptor.
+            unsafe { libc::close(descriptor) };
+        }
+    }
+    Ok(())
 }
 
 /// A command with the program's arguments, folder, environment and standard streams.

@@ -48,7 +48,7 @@ fn set_stack(command: &mut Command, bytes: u64) {
 
 /// Ends the harness as if by Ctrl-C, if that is how an attached program ended. A shell's loop stops
 /// only then.
-pub fn pass_on_interruption(end: End) {
+pub fn pass_on_end(end: End) {
     if end == End::Signalled(libc::SIGINT) {
         _ = emulate_default_handler(libc::SIGINT);
     }

@@ -43,15 +43,22 @@ mod wire;
 #[cfg_attr(target_os = "macos", path = "../macos/mod.rs")]
 mod kernel;
 
-pub use attached::{pass_on_interruption, run_attached};
+pub use std::io::{PipeReader as OutputPipe, pipe as output_pipe};
+
+pub use attached::{pass_on_end, run_attached};
 pub use background::{enter_background, start_in_background};
 pub use connection::{Connection, advice_on_start_failure};
 pub use input_pipe::InputPipe;
 pub use kernel::{check_sandbox, system_folders, widen_pipe};
-pub use named_pipe::NamedPipe;
+pub use named_pipe::{Hold, NamedPipe};
 pub use poll::{Interest, wait};
 pub use shutdown::{
     clean_up_when_interrupted, defer_interruption, on_interruption, suspend, was_continued,
 };
 pub use stand_in::{StandIn, StandInListener, stand_in_if_asked};
 pub use supervisor::{max_stack_bytes, supervise_if_asked};
+
+/// Always false, since both kernels count CPU time.
+pub fn has_lacked_cpu_time() -> bool {
+    false
+}

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::fs::File;
 use std::io::{self, PipeWriter, Read};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
@@ -14,8 +14,11 @@ use super::poll::{Interest, wait};
 /// One call discards at most this much, so that a flood cannot hold the caller.
 const DISCARDED_BYTES: u64 = 4 << 20;
 
+/// No reader sees the end of the pipe while this lives.
+pub type Hold = PipeWriter;
+
 pub struct NamedPipe {
-    pub path: PathBuf,
+    path: PathBuf,
     /// While this is held, nobody waits to open the pipe for writing, no write fails, and what has
     /// been written is kept.
     reader: File,
@@ -33,7 +36,19 @@ impl NamedPipe {
         Ok(Self { path, reader })
     }
 
-    /// An end to write to. No reader sees the end of the pipe while it is held.
+    pub fn path_to_write(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn path_to_read(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn hold(&self) -> io::Result<Hold> {
+        self.writer()
+    }
+
+    /// An end to write to.
     pub fn writer(&self) -> io::Result<PipeWriter> {
         Ok(rustix::fs::open(&self.path, OFlags::WRONLY | OFlags::CLOEXEC, Mode::empty())?.into())
     }

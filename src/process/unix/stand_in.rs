@@ -38,7 +38,7 @@ pub fn stand_in_if_asked() -> Option<ExitCode> {
     Some(match hand_over(&folder, args.collect()) {
         Ok(End::Exited(status)) => ExitCode::from(status as u8),
         Ok(End::Signalled(signal)) => ExitCode::from((SIGNAL_STATUS + signal) as u8),
-        Ok(End::Stopped(_)) => ExitCode::FAILURE,
+        Ok(End::Raised(_) | End::Stopped(_)) => ExitCode::FAILURE,
         Err(error) => {
             eprintln!("the solution could not be started: {error}");
             ExitCode::FAILURE
@@ -98,7 +98,7 @@ impl StandInListener {
     }
 
     /// The next stand-in, unless that was killed before it had handed over its streams.
-    pub fn accept(&self) -> io::Result<Option<StandIn>> {
+    pub fn accept(&mut self) -> io::Result<Option<StandIn>> {
         let (socket, _) = self.listener.accept()?;
         let Ok(Received { message: args, files }) = wire::receive(&socket) else { return Ok(None) };
         let Ok([stdin, stdout]) = <[OwnedFd; 2]>::try_from(files) else { return Ok(None) };

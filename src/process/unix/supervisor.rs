@@ -21,16 +21,12 @@ use super::wire::{self, Received, Request, Setup};
 use crate::process::command::MAX_SANDBOXED_PROCESSES;
 use crate::process::finished::{End, Stop};
 use crate::process::messages::{Order, Reply};
-use crate::process::meter::Meter;
+use crate::process::meter::{MIN_SAMPLE_INTERVAL, Meter, pause_after_sample};
 use crate::units::MIB;
 
 /// The only argument of a supervisor. All else comes through the socket that is its standard input.
 pub const ROLE_ARGUMENT: &str = "--internal-supervisor";
 
-const MIN_SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
-const MAX_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
-/// Sampling many processes is slow, so the pause after a sample is this many times its cost.
-const PAUSE_PER_SAMPLE_COST: u32 = 10;
 /// A descendant that became another user cannot be killed, and is given up after this long.
 const KILL_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long killed processes get to die before the supervisor looks for survivors.
@@ -194,11 +190,6 @@ impl Program {
             thread::sleep(KILL_INTERVAL);
         }
     }
-}
-
-/// How long to wait for the next sample, when the last one took `cost`.
-fn pause_after_sample(cost: Duration) -> Duration {
-    (cost * PAUSE_PER_SAMPLE_COST).clamp(MIN_SAMPLE_INTERVAL, MAX_SAMPLE_INTERVAL)
 }
 
 /// The largest stack limit to give a program. Each of its threads gets a stack of that size too,

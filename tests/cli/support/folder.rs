@@ -20,6 +20,9 @@ use super::{platform, python};
 /// The binary under test.
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
+/// Tests for two systems may share one target folder.
+const CACHE_NAME: &str = if cfg!(windows) { "windows-cache" } else { "cache" };
+
 /// The folder that a test's commands run in. It is deleted when this value is dropped.
 ///
 /// Every `name` below is a path from that folder, and folders are made as they are needed.
@@ -38,7 +41,7 @@ impl TestFolder {
     pub fn new() -> Self {
         let outer = tempfile::tempdir().unwrap();
         let root = platform::real_path(outer.path()).join("work");
-        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+        let cache = platform::real_path(env!("CARGO_TARGET_TMPDIR").as_ref()).join(CACHE_NAME);
         let folder = Self { outer, root, cache };
         fs::create_dir(&folder.root).unwrap();
         fs::create_dir(folder.scratch()).unwrap();

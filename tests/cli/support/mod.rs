@@ -5,9 +5,6 @@
 //! lines of Python, written where they are used; see [`python`]. Those that must start quickly or
 //! use an exact amount of time or memory are compiled from `tests/fixtures`; see [`fixtures`].
 
-// Some helpers serve only tests that are for Unix.
-#![cfg_attr(not(unix), allow(unused_imports))]
-
 mod background;
 pub mod bundles;
 mod fixtures;
@@ -34,4 +31,4 @@ pub use requirements::{have, skip};
 pub use sandbox::can_sandbox;
 #[cfg(unix)]
 pub use terminal::Terminal;
-pub use text::{literal, quote, unindent, utf16};
+pub use text::{literal, quote, unindent, utf16, with_slashes};

@@ -6,8 +6,12 @@ use std::process;
 use regex::Regex;
 use serde_json::Value;
 
+use super::text::with_slashes;
+
 /// What stands for the test folder's path in all output, and so in snapshots.
 const FOLDER_MASK: &str = "[DESK]";
+/// Under Wine this follows every run, so it is left out of all output.
+const NO_CPU_TIME: &str = "warning: this system does not tell how much CPU time a program uses, so wall time stands for it\n";
 
 /// The end of a command. Each assertion returns the output, so that another can follow.
 pub struct Output {
@@ -25,7 +29,7 @@ impl Output {
         Self {
             status: output.status.code().unwrap_or(-1),
             stdout: mask_folder(output.stdout, root),
-            stderr: mask_folder(output.stderr, root),
+            stderr: mask_folder(output.stderr, root).replace(NO_CPU_TIME, ""),
             report: Value::Null,
         }
     }
@@ -80,7 +84,7 @@ impl Output {
     /// What the user saw, for a snapshot: what differs from run to run is masked.
     pub fn screen(&self) -> String {
         const TIME: &str = r"[\d.]+ m?s";
-        const MEMORY: &str = r"[\d.]+ .iB";
+        const MEMORY: &str = r"[\d.]+ (?:.iB|B)";
         let slowest = format!(r"slowest {TIME} (of {TIME}) \(.*\) · {MEMORY}");
         let masks = [
             (slowest, "slowest [TIME] $1 ([CASE]) · [MEMORY]"),
@@ -115,5 +119,7 @@ pub fn column(report: &Value, field: &str) -> String {
 }
 
 fn mask_folder(printed: Vec<u8>, root: &Path) -> String {
-    String::from_utf8(printed).unwrap().replace(root.to_str().unwrap(), FOLDER_MASK)
+    let text = String::from_utf8(printed).unwrap();
+    // judge writes paths with slashes, but other programs on Windows do not.
+    text.replace(root.to_str().unwrap(), FOLDER_MASK).replace(&with_slashes(root), FOLDER_MASK)
 }

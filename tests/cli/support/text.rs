@@ -1,13 +1,17 @@
 //! Quoting and encoding the text that tests put in files and command lines.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use serde_json::Value;
 
 /// `word` as one argument of a command line.
 pub fn quote(word: impl AsRef<Path>) -> String {
-    let word = word.as_ref().to_str().unwrap();
-    shlex::try_quote(word).unwrap().into_owned()
+    shlex::try_quote(&with_slashes(word)).unwrap().into_owned()
+}
+
+/// `path` with `/` between its parts, which every system understands.
+pub fn with_slashes(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_str().unwrap().replace(MAIN_SEPARATOR, "/")
 }
 
 /// `path` as a string literal of Python or TOML, which both understand JSON's escapes.

@@ -14,12 +14,13 @@ use serde_json::Value;
 
 use super::plan::{Plan, PlannedCase};
 use super::rule::CaseFiles;
+use crate::digest::Digest;
 use crate::formats::kattis::package::Package;
 use crate::formats::kattis::scoring::{SAMPLE, SECRET};
 use crate::formats::reader::parse_yaml;
 use crate::formats::test_files::relative_name;
 use crate::model::{Case, Content, Omission, Problem, SelfTest};
-use crate::{files, os, text};
+use crate::{cache, files, os, text};
 
 const PLAN_FILE: &str = "generators/generators.yaml";
 /// These folders of BAPCtools hold nothing that bears on a verdict.
@@ -37,7 +38,7 @@ pub struct PlannedData {
 #[derive(Serialize)]
 enum OutlineFile {
     Text(String),
-    Link(OsString),
+    Link(OsString, Option<Digest>),
 }
 
 impl PlannedData {
@@ -69,7 +70,7 @@ impl PlannedData {
     fn present_files(&self) -> BTreeMap<String, OutlineFile> {
         let mut present = BTreeMap::new();
         for file in files::walk(&self.real_folder, MAX_DEPTH).flatten() {
-            present.insert(relative_name(&file, &self.real_folder), OutlineFile::Link(file.into()));
+            present.insert(relative_name(&file, &self.real_folder), OutlineFile::link_to(&file));
         }
         present
     }
@@ -190,8 +191,12 @@ impl OutlineFile {
     fn of(content: &Content) -> Self {
         match content {
             Content::Text(text) => Self::Text(text.clone()),
-            Content::CopyOf(file) => Self::Link(file.into()),
+            Content::CopyOf(file) => Self::link_to(file),
         }
+    }
+
+    fn link_to(file: &Path) -> Self {
+        Self::Link(file.into(), cache::state_behind_link(file))
     }
 }
 
@@ -201,7 +206,7 @@ fn write_outline(outline: &BTreeMap<String, OutlineFile>, folder: &Path) -> Resu
         fs::create_dir_all(files::folder_of(&path))?;
         match file {
             OutlineFile::Text(text) => fs::write(path, text)?,
-            OutlineFile::Link(target) => os::make_link(target.as_ref(), &path)?,
+            OutlineFile::Link(target, _) => os::make_link(target.as_ref(), &path)?,
         }
     }
     Ok(())

@@ -1,15 +1,21 @@
 //! Linux and macOS.
 
-use std::ffi::OsString;
+mod clipboard;
+pub mod shell;
+
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rustix::fs::Access;
+
+pub use clipboard::copy_to_clipboard;
 
 use super::identity::FileIdentity;
 
@@ -23,8 +29,61 @@ pub const DEFAULT_EDITOR: &str = "vi";
 /// The key that ends what is typed.
 pub const END_OF_INPUT_KEY: &str = "Ctrl-D";
 
-/// The POSIX shell, which runs command lines and scripts that need one.
-pub const SHELL: &str = "/bin/sh";
+/// Whether a program's `\n` comes out as `\r\n`.
+pub const PRINTS_CRLF: bool = false;
+/// Whether the system starts a script by its `#!` line.
+pub const READS_SHEBANG: bool = true;
+/// Whether [`make_link`] makes a copy, which does not follow its original.
+pub const LINKS_ARE_COPIES: bool = false;
+/// The path by which a program can open its standard input anew, and so perhaps write to it.
+pub const STDIN_PATH: Option<&str> = Some("/dev/stdin");
+/// The stack of a program that judge has built, where that is set in its executable.
+pub const LINKED_STACK_BYTES: Option<u64> =
+    if cfg!(target_os = "macos") { Some(512 << 20) } else { None };
+
+/// There is nothing to prepare.
+pub fn prepare_process() {}
+
+/// The absolute path of something that exists, with links resolved.
+#[expect(clippy::disallowed_methods, reason = "this is the function to use in its place")]
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
+
+/// A `path` that a compiler has named, which is spelled as the file system has it.
+pub fn with_true_spelling(path: PathBuf) -> PathBuf {
+    path
+}
+
+/// A path's text with `/` between its parts, which it has already.
+pub fn with_slashes(path: &str) -> Cow<'_, str> {
+    path.into()
+}
+
+/// `path` itself, since no file has a second name in ASCII.
+pub fn ascii_path(path: PathBuf) -> PathBuf {
+    path
+}
+
+/// What to give a C program that runs in `folder`, for it to open the file `name`.
+pub fn argument_for_c_program(_folder: &Path, name: &Path) -> PathBuf {
+    name.to_owned()
+}
+
+/// The file that is meant by `path` as the name of a program.
+pub fn program_file(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
+/// The programs that `name` may stand for. There is at most one.
+pub fn find_programs(name: &OsStr) -> Vec<PathBuf> {
+    Vec::from_iter(which::which(name))
+}
+
+/// The one spelling of an environment variable's name.
+pub fn variable_name(name: &str) -> String {
+    name.to_owned()
+}
 
 /// The identity of the file or folder at `path`, if there is one. Links are followed.
 pub fn file_identity(path: &Path) -> Option<FileIdentity> {
