@@ -184,8 +184,10 @@ impl<'a> BuildRule<'a> {
 
     /// Whether `list_inputs` has to be run. GCC lists in `{deps}` the headers of its last source alone.
     fn needs_second_listing(&self, step: &Step) -> bool {
+        let has_one_source =
+            step.sources.len() == 1 && !step.flags.iter().any(|it| may_add_source(it));
         let has_listed_all =
-            self.is_like_gcc() && step.command.has_placeholder("deps") && step.sources.len() == 1;
+            self.is_like_gcc() && step.command.has_placeholder("deps") && has_one_source;
         !self.language.list_inputs.is_empty() && !has_listed_all
     }
 
@@ -333,6 +335,12 @@ impl<'a> BuildRule<'a> {
 /// Whether `flag` names a library, as `-lgmp` does.
 fn is_library(flag: &OsStr) -> bool {
     flag.len() > 2 && flag.as_encoded_bytes().starts_with(b"-l")
+}
+
+/// Whether `flag` is a source in C or C++, or a file of further flags.
+fn may_add_source(flag: &OsStr) -> bool {
+    let is_source = ["c", "cc", "cpp", "cxx", "c++"].contains(&&*files::extension(flag.as_ref()));
+    is_source || flag.as_encoded_bytes().starts_with(b"@")
 }
 
 fn is_sanitizer(flag: &OsStr) -> bool {

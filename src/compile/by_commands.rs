@@ -123,7 +123,7 @@ impl FinishedBuild<'_> {
         let language = self.rule.language;
         let Some(name) = language.dependency_finder().rules().module_path_variable else { return };
         let mut used = Vec::new();
-        for folder in language.search_path(name).iter().flat_map(|it| os::real_path(&it)) {
+        for folder in language.search_path(name).iter().flat_map(|it| os::real_path(it)) {
             let mut modules: Vec<PathBuf> = self.layout.files.values().cloned().collect();
             modules.retain(|file| file.starts_with(&folder) && file != self.layout.main_file());
             if !modules.is_empty() {

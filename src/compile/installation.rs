@@ -24,7 +24,7 @@ pub fn installations_of<'a>(programs: impl IntoIterator<Item = &'a PathBuf>) -> 
     let home = dirs::home_dir().and_then(|home| os::real_path(&home).ok()).unwrap_or_default();
     let mut paths = Vec::new();
     for program in programs {
-        let Ok(real) = os::real_path(&program) else { continue };
+        let Ok(real) = os::real_path(program) else { continue };
         paths.extend(virtual_environment_of(program, &home));
         paths.extend(own_folders(&real, &home));
         paths.push(real);

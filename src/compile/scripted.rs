@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::builder::{Builder, COMPILER_TIME, CompilerRun};
 use super::built::{Built, Compiled, Complaint};
@@ -17,7 +17,7 @@ use crate::language::dependencies::{self, Inputs};
 use crate::language::environment;
 use crate::model::Source;
 use crate::process::Access;
-use crate::{files, os};
+use crate::{files, os, text};
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
 
@@ -114,11 +114,22 @@ fn command_line(script: PathBuf) -> Result<Vec<OsString>> {
         _ = file.read(&mut start);
     }
     if needs_shell(start) {
-        let shell =
-            os::shell::posix_shell().context("its scripts need sh, which comes with Git")?;
-        return Ok(vec![shell.into(), script.into()]);
+        return Ok(vec![
+            os::shell::posix_shell().with_context(|| missing_interpreter("sh"))?.into(),
+            script.into(),
+        ]);
+    }
+    if !os::READS_SHEBANG
+        && let Some(name) = wrapper::interpreter_name(&script)
+    {
+        ensure!(wrapper::find_interpreter(&name).is_some(), missing_interpreter(&name));
     }
     Ok(wrapper::starting_words(&script))
+}
+
+fn missing_interpreter(name: &str) -> String {
+    let name = text::visible(name);
+    format!("a program's script needs {name}, which is not installed; sh and bash come with Git")
 }
 
 /// Whether a file that starts with these bytes is text without a `#!` line. The specification has

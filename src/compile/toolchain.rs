@@ -64,7 +64,7 @@ impl Toolchain {
     /// else on the search path.
     pub fn find_tool(&self, name: &str) -> Option<PathBuf> {
         if let Some(compiler) = &self.compiler
-            && let Ok(real_compiler) = os::real_path(&compiler)
+            && let Ok(real_compiler) = os::real_path(compiler)
         {
             let beside = os::program_file(&real_compiler.with_file_name(name));
             if beside.is_file() {

@@ -93,7 +93,7 @@ fn programs_named(text: &str, script: &Path) -> Vec<PathBuf> {
         words.extend(line.split(['"', '\'']));
         words.extend(line.split(|it: char| !it.is_alphanumeric() && !"/._+-".contains(it)));
     }
-    let real_script = os::real_path(&script).unwrap_or_default();
+    let real_script = os::real_path(script).unwrap_or_default();
     let mut programs = Vec::new();
     for word in words {
         // The folder may be computed, as in `$(dirname "$0")/gcc` or `$here/gcc`.

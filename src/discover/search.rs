@@ -322,7 +322,8 @@ impl Search<'_> {
     /// `tools/src/bin/vis.rs`.
     fn inputs_beside_tools(&self) -> Option<PathBuf> {
         let rules = &self.request.rules.optimisation;
-        let tool = files::resolve(rules.scorer.as_ref().or(rules.tester.as_ref())?).ok()?;
+        let named = rules.scorer.as_ref().or(rules.tester.as_ref())?;
+        let tool = files::resolve(&os::program_file(named)).ok()?;
         let folders = tool.ancestors().skip(1).take(TOOL_DEPTH);
         folders.map(|folder| folder.join("in")).find(|inputs| inputs.is_dir())
     }

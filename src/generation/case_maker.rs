@@ -190,7 +190,8 @@ fn take_written_files(
     made: &mut MadeInput,
     launcher: &Launcher,
 ) -> Result<()> {
-    let open = |name: &String| os::open_plain_file(&launcher.folder().join(name));
+    let open =
+        |name: &String| os::open_plain_file(&launcher.folder().join(name)).map(files::as_printed);
     if let Some(written) = call.input_files.iter().find_map(open) {
         write(written, &made.input)?;
     } else if let Some(name) = call.input_files.first() {

@@ -72,7 +72,7 @@ fn serves_others(file: &Path) -> bool {
 }
 
 fn real_path(file: &Path) -> PathBuf {
-    os::real_path(&file).unwrap_or_default()
+    os::real_path(file).unwrap_or_default()
 }
 
 /// The real paths of the other `sources` that the script `file` loads or starts.

@@ -143,6 +143,9 @@ mod tests {
             ("-encoding UTF-8 -cp", "-encoding UTF-8 -cp"),
         ];
         for (command, expected) in cases {
+            // Windows parts the entries of a list by another sign.
+            let separator = path_list(&[PathBuf::new(), PathBuf::new()]);
+            let [command, expected] = [command, expected].map(|line| line.replace(':', &separator));
             let command = Template(command.split(' ').map(str::to_owned).collect());
             assert_eq!(with_only_entries(&command, &["/given".into()]).0.join(" "), expected);
         }

@@ -16,7 +16,7 @@ use super::sources::Standalone;
 use crate::language::Language;
 use crate::language::java::Outline;
 use crate::model::{Origin, Protocol, Source};
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// One of the Python files that an adapter is made of, by its name and its text.
 pub type Script = (&'static str, &'static str);
@@ -163,14 +163,14 @@ impl Adapter {
     ) -> Result<BTreeMap<String, Vec<u8>>> {
         self.files.insert("build".to_owned(), self.build_script.into_bytes());
         self.files.insert("settings.json".to_owned(), format!("{settings:#}\n").into_bytes());
-        let folder = job.session().cache.folder("adapters", &self.files, |folder| {
-            for (name, bytes) in &self.files {
-                fs::write(folder.join(name), bytes)?;
-            }
-            Ok(())
-        })?;
-        let source = Source { isolated: true, ..Source::new(Origin::Path(folder)) };
-        job.session().build_required(&format!("packed {role}"), &source)?;
+        // The script is for a judge that runs on Linux.
+        if os::READS_SHEBANG {
+            try_to_build(job, role, &self.files)?;
+        } else {
+            warnings.push(format!(
+                "the packed {role} has not been built, since that needs Linux or macOS"
+            ));
+        }
         self.needs.sort_unstable();
         self.needs.dedup();
         if !self.needs.is_empty() {
@@ -179,6 +179,18 @@ impl Adapter {
         }
         Ok(self.files)
     }
+}
+
+/// Fails unless the adapter with these `files` can be built.
+fn try_to_build(job: &Job, role: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+    let folder = job.session().cache.folder("adapters", files, |folder| {
+        for (name, bytes) in files {
+            fs::write(folder.join(name), bytes)?;
+        }
+        Ok(())
+    })?;
+    let source = Source { isolated: true, ..Source::new(Origin::Path(folder)) };
+    job.session().build_required(&format!("packed {role}"), &source).map(drop)
 }
 
 /// The commands of a program that has its own scripts, which need not have a `#!` line.

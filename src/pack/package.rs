@@ -67,7 +67,9 @@ impl Package {
         let draft = files::draft(path, io::empty())?;
         let mut zip = ZipWriter::new(BufWriter::new(&draft.file));
         for (name, content) in &self.files {
+            // Only an entry that says it is from Unix keeps its permissions.
             let options = SimpleFileOptions::default()
+                .system(zip::System::Unix)
                 .last_modified_time(DateTime::default())
                 .unix_permissions(if is_executable(name, content) { 0o755 } else { 0o644 });
             match content {

@@ -13,7 +13,7 @@ use crate::check::EndedProgram;
 use crate::model::Interface;
 use crate::process::Launcher;
 use crate::results::Part;
-use crate::{os, process};
+use crate::{files, os, process};
 
 /// One run of a solution, with the interactor that it talks to.
 pub struct Interaction<'a> {
@@ -66,8 +66,8 @@ impl Interaction<'_> {
             judgement.details.conversation = explain::conversation(&conversation.transcript);
             judgement.keep_spool(Part::Conversation, conversation.transcript.whole);
         }
-        if let Some(mut file) = os::open_plain_file(&result_file) {
-            io::copy(&mut file, output)?;
+        if let Some(file) = os::open_plain_file(&result_file) {
+            io::copy(&mut files::as_printed(file), output)?;
         }
         Ok(judgement)
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::generator::{Draw, Generator};
 use super::sizes::Sizes;
@@ -51,14 +51,24 @@ pub fn search(test: &StressTest, generator: &Generator, plan: &Plan) -> Result<S
         started: Instant::now(),
         sizes: Mutex::new(Sizes::new(plan.min_size, plan.max_size, plan.max_count)),
         result: Mutex::new(SearchResult { passed: Tally::default(), found: None }),
+        fault: Mutex::default(),
     };
     test.session.begin(Activity::StressTesting, None);
     test.session.workers.for_each(plan.max_count, &|worker, number| {
-        let flow = search.try_input(worker, number)?;
+        let flow = search.try_input(worker, number).unwrap_or_else(|error| {
+            search.record_fault(number, error);
+            ControlFlow::Break(())
+        });
         let is_over = search.share_of_time() >= 1.0 && lock(&search.sizes).has_reached_top();
         Ok(continue_if(flow.is_continue() && !is_over))
     })?;
     let result = search.result.into_inner().expect("a worker's panic has been passed on");
+    // A fault in a later input would not have been met by a single worker.
+    if let Some((number, error)) = lock(&search.fault).take()
+        && result.found.as_ref().is_none_or(|found| number < found.number)
+    {
+        return Err(error);
+    }
     ensure!(
         result.passed.inputs > 0 || result.found.is_some(),
         "the generator prints nothing; it must write each input to standard output"
@@ -75,6 +85,8 @@ struct Search<'a> {
     /// These are lowered whenever the reference turns out to be too slow.
     sizes: Mutex<Sizes>,
     result: Mutex<SearchResult>,
+    /// The earliest input that could not be tried, by its number, and why.
+    fault: Mutex<Option<(usize, Error)>>,
 }
 
 impl Search<'_> {
@@ -137,6 +149,13 @@ impl Search<'_> {
         if max_size < sizes.max() {
             *sizes = Sizes::new(self.plan.min_size, max_size, self.plan.max_count);
             self.test.session.emit(Event::ReferenceTooSlow { size, max_size });
+        }
+    }
+
+    fn record_fault(&self, number: usize, error: Error) {
+        let mut earlier = lock(&self.fault);
+        if earlier.as_ref().is_none_or(|(earlier_number, _)| number < *earlier_number) {
+            *earlier = Some((number, error));
         }
     }
 

@@ -73,6 +73,8 @@ fn an_early_exit_is_wrong_however_slow_the_interactor_is() {
     }
 }
 
+/// On Windows, Python's `select` takes no pipe.
+#[cfg(unix)]
 #[test]
 fn an_interactor_that_is_never_seen_waiting_gets_the_end_of_its_input() {
     require!(PYTHON);

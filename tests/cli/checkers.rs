@@ -16,7 +16,7 @@ const BUILT_IN_VERDICTS: &[(&str, &str, &[u8], &str)] = &[
     ("lines", "", b"", "AC"),
     ("lines", "5\n", b"", "WA"),
     ("lines", "55\n", b"5", "WA"),
-    ("exact", "5\n", b"5\r\n", "WA"),
+    ("exact", "5\n", b"5\r\n", if cfg!(windows) { "AC" } else { "WA" }),
     ("exact", "5\n", b"5", "WA"),
     ("exact", "\u{feff}5", b"\xef\xbb\xbf5", "AC"),
     ("exact", "\u{feff}5", b"5", "WA"),
@@ -106,6 +106,8 @@ fn built_in_checkers_follow_their_definitions() {
     }
 }
 
+/// On Windows, a carriage return before a line feed is no part of an output.
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_seen_is_shown_and_a_looser_checker_is_suggested() {
     require!(PYTHON);

@@ -35,6 +35,7 @@ fn task_of_files(more_settings: &str) -> TestFolder {
 
 #[test]
 fn a_fresh_task_is_generated_once_and_scored_by_subtask() {
+    require!("bash");
     let folder = task();
     let checks = "# @check-accepted: sam* N<=[9]\n# @check-wrong-answer: full\n";
     folder.write("t/sol/small.sh", format!("{checks}{SMALL}"));
@@ -51,6 +52,7 @@ fn a_fresh_task_is_generated_once_and_scored_by_subtask() {
 
 #[test]
 fn a_solution_without_checks_has_to_pass_only_when_it_is_named() {
+    require!("bash");
     let folder = task();
     folder.write("t/sol/small.sh", SMALL);
     folder.run("t").exits(0).says("score 30/100");
@@ -59,6 +61,7 @@ fn a_solution_without_checks_has_to_pass_only_when_it_is_named() {
 
 #[test]
 fn solutions_use_files_unless_the_settings_say_otherwise() {
+    require!("bash");
     let folder = task();
     folder.write("streams.sh", "read n; printf ' %s \\t\\n\\n' $((2 * n))");
     folder.run("streams.sh --tests t").has_verdicts("WA WA WA WA");
@@ -74,6 +77,7 @@ fn solutions_use_files_unless_the_settings_say_otherwise() {
 
 #[test]
 fn a_checker_speaks_the_protocol_of_cms_even_if_it_is_named() {
+    require!("bash");
     let folder = task_of_files("");
     folder.write_executable("t/check/checker", "#!/bin/sh\ncmp -s $2 $3 && echo 1.0 || echo 0.0");
     for option in ["", "--checker t/check/checker"] {
@@ -85,6 +89,7 @@ fn a_checker_speaks_the_protocol_of_cms_even_if_it_is_named() {
 
 #[test]
 fn the_score_type_decides_how_cases_add_up() {
+    require!("bash");
     // The checker gives half for each of the last two cases.
     let table = [
         ("total_value: 40", "30/40"),
@@ -103,6 +108,7 @@ fn the_score_type_decides_how_cases_add_up() {
 
 #[test]
 fn a_validator_gets_the_input_and_each_of_its_subtasks() {
+    require!("bash");
     let folder = task();
     folder.write("t/gen/constraints.yaml", "9");
     let validator = "[ $(cat $1) -lt $(cat constraints.yaml) ] || [ $2$TM_SUBTASK_NAME = 3full ]";
@@ -134,6 +140,7 @@ fn a_generator_may_read_the_statement_or_be_a_link_to_a_tool() {
 
 #[test]
 fn a_newer_list_names_its_generators_and_validators() {
+    require!("bash");
     let folder = task();
     folder.write("t/gen/square.sh", "echo $(($1 * $1))");
     folder.write("t/gen/small.sh", "[ $(cat $2) -lt 9 ] || [ \"$1\" != small ]");
@@ -156,6 +163,7 @@ fn a_newer_list_names_its_generators_and_validators() {
 
 #[test]
 fn the_settings_and_the_list_may_be_in_toml() {
+    require!("bash");
     let folder = TestFolder::new().with_private_cache();
     folder.write("t/task.toml", "\u{feff}title = 'Double'\r\ntime_limit = 5\r\nmemory_limit = 64");
     folder.write("t/statement/t.input0.txt", "1\n");
@@ -235,6 +243,7 @@ fn a_manager_and_its_stub_may_write_to_their_first_pipes() {
 
 #[test]
 fn an_output_only_task_takes_outputs_under_the_names_of_cms() {
+    require!("bash");
     let folder = task_of_files("output_only: True");
     folder.write("mine/output_000.txt", "2");
     folder.write("mine/output_003.txt", "100");

@@ -79,7 +79,7 @@ fn submissions_json_names_an_entry_point() {
 
 #[test]
 fn the_files_of_a_checker_may_lie_loose() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = package(&format!("validation: custom\n{LIMITS}"));
     folder.write("p/output_validators/build", "#!/bin/sh\ncp check.sh run\nchmod +x run\n");
     folder.write("p/output_validators/check.sh", "#!/bin/sh\ngrep -q 11 && exit 42\nexit 43\n");

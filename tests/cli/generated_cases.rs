@@ -141,6 +141,8 @@ fn gen_writes_what_it_can_and_names_every_case_that_it_cannot() {
     assert_eq!(folder.read("p/data/secret/e.ans"), "3\n");
 }
 
+/// The generator looks for slashes in its own path.
+#[cfg(unix)]
 #[test]
 fn a_compiled_generator_finds_itself_in_a_folder_called_generators() {
     require!(PYTHON, "gcc");

@@ -39,6 +39,10 @@ fn check_language(samples: &Samples) {
 
     folder.write_text(file, samples.crash);
     let output = folder.run(&format!("{line} --debug")).has_verdicts("RE RE");
+    // MinGW has no sanitizer to name the line.
+    if cfg!(windows) && ["c", "cpp"].iter().any(|end| file.to_lowercase().ends_with(end)) {
+        return;
+    }
     let place = output.report["results"][0]["details"]["crash"].as_str().unwrap_or_default();
     assert!(place.starts_with(file) && place.contains("HERE"), "{}", output.stdout);
 }
@@ -266,7 +270,7 @@ fn a_language_can_be_added_and_a_missing_compiler_is_named() {
     folder.run("a.snake").has_verdicts("AC AC AC");
 
     let output = folder.run("a.go").exits(2);
-    output.says("Go needs no-such-go, which is not installed (apt install golang-go)");
+    output.says("Go needs no-such-go, which is not installed (");
 
     folder.write("a.hs", "");
     folder.run("a.hs").exits(2).says("no known language has .hs files");
@@ -337,4 +341,62 @@ fn like_inherits_the_use_of_cargo_unless_it_is_turned_off() {
 
     folder.write("judge.toml", "[languages.mine]\nlike = 'rust'\ncargo = false");
     folder.run("src/main.rs --tests tests --language mine").has_verdicts("CE");
+}
+
+#[test]
+fn a_stub_that_offers_to_install_java_is_no_java() {
+    require!(PYTHON);
+    let folder = TestFolder::answering_one(&[("Main.java", "class Main {}")]);
+    let message = "The operation could not be completed. Unable to locate a Java Runtime.";
+    for name in ["stubs/javac", "stubs/java"] {
+        folder.write_program(name, &format!("import sys; sys.exit('{message}')"));
+    }
+    let mut command = folder.judge_command("run Main.java");
+    let output = folder.output(command.env("PATH", folder.path("stubs")));
+    output.exits(2).says("Java needs javac, which is not installed");
+}
+
+#[test]
+fn a_compiler_that_lacks_the_newest_standard_gets_an_older_one_unless_it_was_asked_for() {
+    require!(PYTHON, "g++");
+    let folder = TestFolder::answering_one(&[]);
+    let old_compiler = "
+        import subprocess, sys
+        for flag in {'-std=gnu++2b', '-std=gnu++2a'} & set(sys.argv):
+            sys.exit(f'g++: error: unrecognized command line option {flag!r}')
+        sys.exit(subprocess.call(['g++'] + sys.argv[1:]))";
+    folder.write_program("old", old_compiler);
+    folder.write(
+        "judge.toml",
+        format!("[languages.cpp]\ncompiler = {}", literal(folder.path("old"))),
+    );
+    folder.write(
+        "a.cpp",
+        "#include <cstdio>\nint main() { std::printf(\"%d\", __cplusplus <= 201703); }",
+    );
+    folder.run("a.cpp").exits(0);
+    folder.run("a.cpp --flags=-std=gnu++2a").has_verdicts("CE").says("unrecognized");
+}
+
+/// The test hides GCC's header by listing the folders of its library anew, in a copy made of links.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_without_the_header_of_everything_gets_one() {
+    require!("g++");
+    let folder = TestFolder::answering_one(&[]);
+    let listing =
+        folder.output(folder.command("g++").args(["-xc++", "-E", "-v", "/dev/null"])).stderr;
+    let mut flags = "-nostdinc++ -std=c++11 -O0".to_owned();
+    let own_folders =
+        listing.lines().map(str::trim).filter(|it| it.starts_with('/') && it.contains("/c++/"));
+    for (number, original) in own_folders.enumerate() {
+        let copy = folder.path(format!(".library-{number}"));
+        folder.output(folder.command("cp").arg("-rs").arg(original).arg(&copy)).exits(0);
+        _ = std::fs::remove_file(copy.join("bits/stdc++.h"));
+        flags += &format!(" -isystem {}", quote(copy));
+    }
+    folder.write("judge.toml", format!("[languages.cpp]\nflags = {}", literal(flags)));
+    let source = "#include <bits/stdc++.h>\nint main() { std::cout << std::unordered_set<int>{7, 7}.size(); }";
+    folder.write("a.cpp", source);
+    folder.run("a.cpp").exits(0);
 }

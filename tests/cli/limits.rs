@@ -57,7 +57,8 @@ fn a_glutton_is_stopped_near_the_memory_limit() {
 #[test]
 fn the_stack_may_take_all_the_memory_and_no_more() {
     run_broken("recurse 78", "-m 256").has_verdicts("AC");
-    run_broken("recurse 1024", "-m 64").has_verdicts("MLE");
+    // Windows can tell that it was the stack which ran out.
+    run_broken("recurse 1024", "-m 64").has_verdicts(if cfg!(windows) { "RE" } else { "MLE" });
 }
 
 #[test]

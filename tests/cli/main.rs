@@ -39,6 +39,8 @@ mod left_out;
 mod library_verification;
 mod limits;
 mod listen;
+// The tests judge each package again, and its adapters are built for Unix.
+#[cfg(unix)]
 mod pack;
 mod passed_over;
 mod polygon;
@@ -66,4 +68,6 @@ mod submit;
 mod support;
 mod task_types;
 mod whole_texts;
+#[cfg(windows)]
+mod windows;
 mod wrong_tests;

@@ -169,9 +169,12 @@ fn missing_repeated_and_mismatched_shards_are_refused() {
     folder.judge("run p/sum --shard 20/20 --json empty.json").exits(0);
     folder.judge("report one.json empty.json").exits(2).says("one of 20");
 
-    folder.write_program("problems/p/sum", &format!("{SUM}# Edited."));
-    folder.judge("run p/sum --shard 2/2 --json edited.json").exits(0);
-    folder.judge("report one.json edited.json").exits(2).says("another version of p/sum");
+    // On Windows the program is an executable, which may rightly differ between machines.
+    if cfg!(unix) {
+        folder.write_program("problems/p/sum", &format!("{SUM}# Edited."));
+        folder.judge("run p/sum --shard 2/2 --json edited.json").exits(0);
+        folder.judge("report one.json edited.json").exits(2).says("another version of p/sum");
+    }
 
     folder.judge("run all --shard 0/2").exits(2);
 }

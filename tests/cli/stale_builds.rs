@@ -85,6 +85,8 @@ fn a_header_that_was_asked_about_through_a_macro_counts() {
     assert_noticed(&folder, "a.c", || folder.write("x/local.h", "#define V 2"));
 }
 
+/// The header is compiled with the flags that Unix has.
+#[cfg(unix)]
 #[test]
 fn a_precompiled_header_of_the_users_counts() {
     require!("gcc");

@@ -256,6 +256,9 @@ fn a_clipped_text_comes_with_the_path_of_all_of_it() {
 
 /// These come from the bugs that the manual's figures are measured on. The script has a validator
 /// for each, which judge does not get.
+///
+/// The script that measures this runs only on Unix.
+#[cfg(unix)]
 #[test]
 fn classic_bugs_shrink_to_valid_inputs_without_a_validator() {
     require!(PYTHON);

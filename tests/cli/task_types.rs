@@ -12,7 +12,7 @@ fn problem(settings: &str) -> TestFolder {
 
 #[test]
 fn a_solution_is_built_with_the_grader_of_its_language() {
-    require!(PYTHON, "gcc", "javac");
+    require!(PYTHON, "gcc", "javac", "bash");
     let folder = problem(
         "graders = ['grader.c', 'sum.h', 'grader.py', 'grader.java']\nsolution_module = 'sum'",
     );
@@ -40,7 +40,7 @@ fn a_solution_is_built_with_the_grader_of_its_language() {
 
 #[test]
 fn a_cms_checker_prints_a_share_of_the_score() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder =
         problem("checker = 'check.py'\nprotocol = 'cms'\n[[groups]]\nname = '1'\npoints = 40");
     folder.write_text(
@@ -87,6 +87,7 @@ fn communication(settings: &str) -> TestFolder {
 
 #[test]
 fn the_side_of_a_communication_that_fails_first_is_blamed() {
+    require!("bash");
     let folder = communication("time_limit = 0.2");
     let right = "read a b; echo $(( $1 == 0 ? a + b : 2 * a ))";
     for (script, verdict, says) in [
@@ -106,7 +107,7 @@ fn the_side_of_a_communication_that_fails_first_is_blamed() {
 
 #[test]
 fn the_processes_of_a_communication_share_the_time_limit() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = communication("time_limit = 0.4\nchannel = 'fifo'");
     let script = "import sys, time\n\
         numbers = [int(word) for word in open(sys.argv[1]).read().split()]\n\
@@ -119,6 +120,7 @@ fn the_processes_of_a_communication_share_the_time_limit() {
 
 #[test]
 fn a_checker_can_judge_what_a_manager_prints() {
+    require!("bash");
     let folder = problem("manager = 'manager.sh'\nchecker = 'tokens'");
     folder.write("p/manager.sh", "cat > \"$2\"; cat \"$1\"");
     folder.write("right.sh", "read a b; echo $((a + b))");
@@ -128,6 +130,7 @@ fn a_checker_can_judge_what_a_manager_prints() {
 
 #[test]
 fn only_the_message_passes_from_the_first_step_to_the_second() {
+    require!("bash");
     let folder = problem("two_steps = true");
     for (first, second, verdict) in [
         ("cat > \"$2\"", "read a b < \"$2\"; echo $((a + b))", "AC"),
@@ -141,6 +144,7 @@ fn only_the_message_passes_from_the_first_step_to_the_second() {
 
 #[test]
 fn a_checker_can_ask_for_another_pass() {
+    require!("bash");
     let folder = problem("passes = 2\nchecker = 'check.sh'\nprotocol = 'kattis'");
     folder.write(
         "p/check.sh",

@@ -64,7 +64,7 @@ fn declare(folder: &TestFolder, result: &str, entry: serde_json::Value) {
 
 #[test]
 fn a_fresh_task_is_generated_once_and_scored_by_subtask() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = task();
     let entry = json!({"verdict": "correct", "except": {"full": "partially_correct"}});
     declare(&folder, "2 * n + (n > 9)", entry);
@@ -83,7 +83,7 @@ fn a_fresh_task_is_generated_once_and_scored_by_subtask() {
 
 #[test]
 fn a_solution_is_held_to_its_verdict_and_to_each_exception() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = task();
     let table = [
         (json!({"verdict": "incorrect", "except": {"small": "correct"}}), 0, "as expected"),
@@ -109,7 +109,7 @@ fn a_solution_is_held_to_its_verdict_and_to_each_exception() {
 
 #[test]
 fn an_input_is_validated_for_each_of_its_subtasks() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = task();
     folder.write_text("t/gen/data", &DATA.replace("gen 2", "gen 20"));
     folder.judge("verify t").exits(1).says("the validator rejects: tiny-01 (with small: ");
@@ -117,7 +117,7 @@ fn an_input_is_validated_for_each_of_its_subtasks() {
 
 #[test]
 fn a_script_may_print_the_list_and_a_generator_may_read_its_folder() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = task();
     std::fs::remove_file(folder.path("t/gen/data")).unwrap();
     let script = "for name in 'samples', 'small', 'full': print(f'@subtask {name}\\nshow')";
@@ -132,7 +132,7 @@ fn a_script_may_print_the_list_and_a_generator_may_read_its_folder() {
 
 #[test]
 fn what_a_task_lacks_is_named() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = task();
     folder.write("t/solution/forgotten.py", "");
     folder.write_text("t/gen/data", &DATA.replace("gen 50", "big 50"));
@@ -170,7 +170,7 @@ fn write_stub(folder: &TestFolder, pipes: &str) {
 
 #[test]
 fn a_stub_gets_the_kind_of_pipes_that_it_reads() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = communication_task();
     folder.write("t/grader/testlib.h", "void init(char **argv) { fopen(argv[2], \"r\"); }");
     for pipes in ["sys.stdin, sys.stdout", "open(sys.argv[1]), open(sys.argv[2], 'w')"] {
@@ -181,7 +181,7 @@ fn a_stub_gets_the_kind_of_pipes_that_it_reads() {
 
 #[test]
 fn a_checker_follows_the_manager_unless_a_newer_tps_would_leave_it_out() {
-    require!(PYTHON);
+    require!(PYTHON, "bash");
     let folder = communication_task();
     write_stub(&folder, "sys.stdin, sys.stdout");
     folder.write("t/tests/1.out", "1\n");
@@ -193,7 +193,7 @@ fn a_checker_follows_the_manager_unless_a_newer_tps_would_leave_it_out() {
 
 #[test]
 fn an_export_is_judged_from_its_zip() {
-    require!("g++");
+    require!("g++", "bash");
     let folder = TestFolder::new();
     let settings = json!({
         "code": "double", "name": "Double", "time_limit": 1.5, "memory_limit": 64 << 20,

@@ -46,7 +46,7 @@ impl<'a> Finder<'a> {
     /// A finder for the program `main`, whose `sys.path` starts with `folders`.
     pub fn new(main: &Path, folders: Vec<PathBuf>, judge: Option<&'a OnlineJudge>) -> Self {
         Self {
-            main: os::real_path(&main).unwrap_or_else(|_| main.to_owned()),
+            main: os::real_path(main).unwrap_or_else(|_| main.to_owned()),
             judge,
             early_folders: folders,
             late_folders: Vec::new(),
@@ -211,7 +211,7 @@ fn is_module_name(name: &str) -> bool {
 
 /// A link that only looks like a source could bring any file into an export.
 fn is_source(file: &Path) -> bool {
-    file.is_file() && os::real_path(&file).is_ok_and(|real| files::extension(&real) == "py")
+    file.is_file() && os::real_path(file).is_ok_and(|real| files::extension(&real) == "py")
 }
 
 fn holds_sources(folder: &Path) -> bool {

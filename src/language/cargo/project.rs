@@ -62,7 +62,7 @@ impl<'a> Project<'a> {
     /// file lies where Cargo looks for programs, or if the manifest holds its name.
     pub fn may_have_file_as_program(&self) -> bool {
         let manifest = files::read_text(&self.manifest()).unwrap_or_default();
-        let real_file = os::real_path(&self.file).unwrap_or_else(|_| self.file.to_owned());
+        let real_file = os::real_path(self.file).unwrap_or_else(|_| self.file.to_owned());
         [self.file, &real_file].iter().any(|file| {
             PROGRAM_PLACES.iter().any(|place| file.starts_with(self.package_folder.join(place)))
                 || manifest.contains(&*file.file_name().unwrap_or_default().to_string_lossy())

@@ -121,7 +121,7 @@ mod tests {
             ("ld.exe: mode i386pep\n(LICENSE)a.o\n(LICENSE)b.o\n", &["LICENSE"]),
             ("LICENSE(part.o)\n", &["LICENSE"]),
         ];
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let folder = &os::real_path(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
         for (list, expected) in cases {
             let expected: Vec<PathBuf> = expected.iter().map(|name| folder.join(name)).collect();
             assert_eq!(parse_dep_info(list.as_bytes(), folder).read, expected, "{list}");

@@ -64,7 +64,7 @@ fn is_plain(specifier: &str) -> bool {
 fn candidates(specifier: &str, script: &Script) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     if is_path(specifier) {
-        folders.extend(os::real_path(&script.file).map(|real| files::folder_of(&real).to_owned()));
+        folders.extend(os::real_path(script.file).map(|real| files::folder_of(&real).to_owned()));
     } else if !is_plain(specifier)
         && let Some(list) = script.language.variable("NODE_PATH")
     {
@@ -110,7 +110,7 @@ pub fn modules(script: &Script) -> Inputs {
 /// folder with very many is passed over.
 fn installed_files(packages: &BTreeSet<&str>, script: &Script) -> Inputs {
     let mut inputs = Inputs { is_incomplete: true, ..Inputs::default() };
-    let real_file = os::real_path(&script.file).unwrap_or_default();
+    let real_file = os::real_path(script.file).unwrap_or_default();
     for folder in real_file.ancestors().skip(1).map(|above| above.join("node_modules")) {
         inputs.add_tree(&folder);
         for specifier in packages {

@@ -11,7 +11,7 @@ const MAX_LEVELS_UP: usize = 4;
 
 /// The folders that are on `sys.path` from the start. Python follows a link to the main file.
 pub fn initial(script: &Script) -> Vec<PathBuf> {
-    let real_main = os::real_path(&script.main).unwrap_or_else(|_| script.main.to_owned());
+    let real_main = os::real_path(script.main).unwrap_or_else(|_| script.main.to_owned());
     let mut folders = vec![files::folder_of(&real_main).to_owned()];
     folders.extend(script.language.search_path("PYTHONPATH"));
     folders

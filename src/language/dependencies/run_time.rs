@@ -133,7 +133,8 @@ fn paths_from_own_folder(script: &Script) -> Vec<PathBuf> {
     paths
 }
 
-#[cfg(test)]
+// The examples are paths of Unix.
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

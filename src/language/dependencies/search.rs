@@ -91,5 +91,5 @@ fn resolve_source(candidate: &Path, language: &Language) -> Option<PathBuf> {
         return None;
     }
     // A link that looks like a source could lead a sandboxed compiler anywhere.
-    os::real_path(&candidate).ok().filter(|real| language.reads(real))
+    os::real_path(candidate).ok().filter(|real| language.reads(real))
 }

@@ -186,7 +186,7 @@ impl SourcePath {
         }
         // A link that only looks like a source could lead a sandboxed compiler anywhere.
         let real =
-            os::real_path(&file).ok().filter(|it| files::extension(it) == self.extension())?;
+            os::real_path(file).ok().filter(|it| files::extension(it) == self.extension())?;
         if let Some(&known) = self.by_real_path.get(&real) {
             return Some(known);
         }

@@ -169,7 +169,7 @@ impl Relay {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
+    use std::io::Write;
 
     use super::*;
 
@@ -177,7 +177,7 @@ mod tests {
     fn a_late_reader_finds_what_a_writer_has_left() {
         for written in ["", "left"] {
             let pipe = NamedPipe::create(PathBuf::new()).unwrap();
-            fs::write(pipe.path_to_write(), written).unwrap();
+            pipe.writer().unwrap().write_all(written.as_bytes()).unwrap();
             thread::sleep(4 * LOOK_INTERVAL);
             assert_eq!(io::read_to_string(pipe.wait_for_reader().unwrap()).unwrap(), written);
         }

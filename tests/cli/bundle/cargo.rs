@@ -6,6 +6,7 @@ use insta::assert_snapshot;
 
 use crate::support::TestFolder;
 use crate::support::bundles::{MAIN, assert_export_prints, compile_and_run, manifest, package};
+use crate::support::require;
 
 /// Writes a Cargo workspace whose member `contest` uses the crate `segment-trees`, under the name
 /// `trees` and with the feature `lazy`.
@@ -77,6 +78,7 @@ fn write_base_crate(folder: &TestFolder) {
 
 #[test]
 fn local_crates_are_followed_through_workspaces_renames_and_features() {
+    require!("rustc");
     let folder = TestFolder::new();
     write_workspace(&folder);
     write_trees_crate(&folder);
@@ -86,6 +88,7 @@ fn local_crates_are_followed_through_workspaces_renames_and_features() {
 
 #[test]
 fn a_project_is_checked_under_its_own_edition() {
+    require!("rustc");
     let main = "fn main() { if let Some(n) = algo::N && n > 1 { println!(\"{n}\"); } }";
     let folder = package(main, "pub const N: Option<u8> = Some(2);");
     folder.write("Cargo.toml", manifest("algo", "").replace("2021", "2024"));
@@ -97,6 +100,7 @@ fn a_project_is_checked_under_its_own_edition() {
 
 #[test]
 fn registry_crates_stay_imports_with_a_warning() {
+    require!("rustc");
     let folder = package(
         "fn main() { println!(\"{}\", algo::value()); }",
         "pub fn value() -> u8 { provided::N }\npub fn other() -> u8 { unreached::N }",
@@ -126,6 +130,7 @@ fn registry_crates_stay_imports_with_a_warning() {
 
 #[test]
 fn a_local_procedural_macro_is_an_error_with_its_line() {
+    require!("rustc");
     let folder = package("fn main() {\n    magic::nothing!();\n}", "");
     folder.write("Cargo.toml", manifest("algo", "[dependencies]\nmagic.path = \"magic\""));
     folder.write("magic/Cargo.toml", manifest("magic", "[lib]\nproc-macro = true"));

@@ -1,11 +1,13 @@
 //! What other bundlers have got wrong, each from a public report.
 
 use crate::support::bundles::{MAIN, assert_export_prints, manifest, package};
+use crate::support::require;
 use crate::support::unindent;
 
 /// cargo-equip#186
 #[test]
 fn a_module_of_a_plain_file_is_in_that_files_folder() {
+    require!("rustc");
     let folder = package("fn main() { println!(\"{}\", algo::foo::bar::WHERE); }", "pub mod foo;");
     folder.write("src/foo.rs", "pub mod bar;");
     folder.write("src/foo/bar.rs", "pub const WHERE: &str = \"below\";");
@@ -16,6 +18,7 @@ fn a_module_of_a_plain_file_is_in_that_files_folder() {
 /// cargo-equip#102
 #[test]
 fn macros_find_their_helpers_and_their_crate() {
+    require!("rustc");
     let library = r"
         pub fn one() -> u32 { 1 }
         #[macro_export(local_inner_macros)]
@@ -34,6 +37,7 @@ fn macros_find_their_helpers_and_their_crate() {
 /// cargo-equip#106
 #[test]
 fn files_may_have_crlf_and_a_byte_order_mark() {
+    require!("rustc");
     let folder = package(
         "\u{feff}// é\r\nfn main() {\r\n    println!(\"{:?}\", algo::TEXT); // end\r\n}",
         "\u{feff}//! Docs.\r\n/* a\r\nb */\r\n/// Two lines.\r\n\
@@ -47,6 +51,7 @@ fn files_may_have_crlf_and_a_byte_order_mark() {
 /// cargo-equip#170
 #[test]
 fn exported_macros_keep_their_textual_scope() {
+    require!("rustc");
     let library = r"
         #[macro_use]
         mod macros {
@@ -68,6 +73,7 @@ fn exported_macros_keep_their_textual_scope() {
 /// cargo-equip#194
 #[test]
 fn minifying_makes_no_reserved_prefix() {
+    require!("rustc");
     let main = r#"fn main() {
         'a: for round in 0..2 {
             match "x" {
@@ -82,6 +88,7 @@ fn minifying_makes_no_reserved_prefix() {
 /// cargo-equip#203
 #[test]
 fn the_solutions_own_tests_are_dropped() {
+    require!("rustc");
     let main = "
         fn main() {}
         #[cfg(test)]
@@ -97,6 +104,7 @@ fn the_solutions_own_tests_are_dropped() {
 /// rust-bundler-cp#31
 #[test]
 fn a_hyphen_in_a_packages_name_is_an_underscore() {
+    require!("rustc");
     let folder =
         package("use my_lib::N;\nfn main() { println!(\"{N}\"); }", "pub const N: u8 = 5;");
     folder.write("Cargo.toml", manifest("my-lib", ""));
@@ -106,6 +114,7 @@ fn a_hyphen_in_a_packages_name_is_an_underscore() {
 /// CG-Bundler#6
 #[test]
 fn a_glob_brings_items_traits_and_macros() {
+    require!("rustc");
     let library = r"
         pub use std::fmt::Write;
         pub trait Double { fn double(&self) -> Self; }
@@ -125,6 +134,7 @@ fn a_glob_brings_items_traits_and_macros() {
 /// CG-Bundler#51
 #[test]
 fn a_variable_may_have_a_crates_name() {
+    require!("rustc");
     let main = r#"
         mod own {
             pub struct Holder { pub algo: u8 }
@@ -137,6 +147,7 @@ fn a_variable_may_have_a_crates_name() {
 /// CG-Bundler#74
 #[test]
 fn what_looks_needless_but_is_not_stays() {
+    require!("rustc");
     let library = r#"
         #[cfg(not(test))]
         pub fn divide(a: u8, b: &u8,) -> (u8,) { return (a / *b,); }
@@ -155,6 +166,7 @@ fn what_looks_needless_but_is_not_stays() {
 /// rust-sourcebundler#1
 #[test]
 fn an_imported_module_collides_with_nothing() {
+    require!("rustc");
     let library = r"
         pub mod module { pub const N: u8 = 1; }
         pub mod algo { pub const N: u8 = 2; }

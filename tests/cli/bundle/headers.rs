@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use crate::support::bundles::compile_and_run;
-use crate::support::{TestFolder, require, unindent};
+use crate::support::{TestFolder, require, unindent, with_slashes};
 
 /// The end of a C source that prints what the function `value` returns.
 const PRINT: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", value()); }\n";
@@ -37,7 +37,10 @@ int main() { std::printf("%d%s", sum(), text); }
     let export = folder.judge("bundle a.cpp").exits(0).stdout;
     let minified = folder.judge("bundle a.cpp --minify").exits(0).stdout;
     for text in [&export, &minified] {
-        assert_eq!(compile_and_run(text, "a.cpp", "g++ -Werror"), "3\n#include \"lib/one.hpp\"");
+        assert_eq!(
+            compile_and_run(text, "a.cpp", "g++ -std=c++14 -Werror"),
+            "3\n#include \"lib/one.hpp\""
+        );
     }
     assert_snapshot!(export + "\n" + &minified);
 }
@@ -104,7 +107,7 @@ fn with_library(include_flag: impl Fn(&TestFolder) -> String) -> TestFolder {
 }
 
 fn absolute_include_flag(folder: &TestFolder) -> String {
-    format!("-I{}", folder.path("acl").display())
+    format!("-I{}", with_slashes(folder.path("acl")))
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn unused_headers_are_dropped_unless_they_have_an_effect() {
     folder.write("all.hpp", all);
     let output = folder.judge("bundle a.cpp").exits(0);
     assert_eq!(output.stderr, "");
-    assert_eq!(compile_and_run(&output.stdout, "a.cpp", "g++ -Werror"), "4 0");
+    assert_eq!(compile_and_run(&output.stdout, "a.cpp", "g++ -std=c++14 -Werror"), "4 0");
     assert_snapshot!(output.stdout);
 }
 

@@ -4,6 +4,7 @@ use insta::assert_snapshot;
 
 use crate::support::TestFolder;
 use crate::support::bundles::{MAIN, STRICT_RUSTC, compile_and_run, manifest, package};
+use crate::support::require;
 
 /// A problem with one case and this `url`, whose solution `a.sh` has `bytes` bytes.
 fn problem_with_script(url: &str, bytes: usize) -> TestFolder {
@@ -16,6 +17,7 @@ fn problem_with_script(url: &str, bytes: usize) -> TestFolder {
 
 #[test]
 fn the_url_picks_the_judge_unless_one_is_named() {
+    require!("bash");
     let folder = problem_with_script("https://codeforces.com/contest/1/problem/A", 70_000);
     folder.judge("bundle a.sh").exits(0).says("over the 64,000 that Codeforces allows");
     folder.judge("bundle a.sh --judge SPOJ").exits(0).says("over the 50,000 that SPOJ allows");
@@ -31,6 +33,7 @@ fn the_url_picks_the_judge_unless_one_is_named() {
 
 #[test]
 fn submit_holds_back_a_file_that_the_judge_would_refuse() {
+    require!("bash");
     let folder = problem_with_script("https://open.kattis.com/problems/a", 70_000);
     let refused = folder.judge("submit a.sh -o out.sh --url https://codeforces.com/a").exits(1);
     assert!(!folder.exists("out.sh"));
@@ -43,6 +46,7 @@ fn submit_holds_back_a_file_that_the_judge_would_refuse() {
 
 #[test]
 fn the_settings_add_judges_and_change_them() {
+    require!("bash");
     let folder = problem_with_script("https://judge.example/a", 100);
     let rows = "[judges.club]\ntitle = 'The club'\nhosts = ['judge.example']\nlimit = 99\n\
                 [judges.kattis]\nlimit = 98\n";
@@ -56,6 +60,7 @@ fn the_settings_add_judges_and_change_them() {
 
 #[test]
 fn rust_is_rewritten_for_the_edition_of_the_judge() {
+    require!("rustc");
     let library = "extern \"C\" { fn abs(number: i32) -> i32; }
         static mut CALLS: Vec<i32> = Vec::new();
         pub fn gen() -> i32 { unsafe { CALLS.push(-7); abs(CALLS[0]) } }";
@@ -66,6 +71,7 @@ fn rust_is_rewritten_for_the_edition_of_the_judge() {
 
 #[test]
 fn rust_that_needs_a_later_edition_is_held_back() {
+    require!("rustc");
     let main = "fn main() {\n    if let Some(n) = Some(2) && n > 1 { println!(\"{n}\"); }\n}";
     let folder = package(main, "");
     folder.write("Cargo.toml", manifest("algo", "").replace("2021", "2024"));
@@ -79,6 +85,7 @@ fn rust_that_needs_a_later_edition_is_held_back() {
 
 #[test]
 fn names_are_shortened_last_and_the_solutions_own_stay_if_they_can() {
+    require!("rustc");
     let main =
         "fn main() {\n    let the_answer = algo::sum();\n    println!(\"{the_answer}\");\n}\n";
     let terms = "the_number_that_is_added + ".repeat(40);

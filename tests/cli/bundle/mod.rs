@@ -40,6 +40,7 @@ fn coprime() {}
 
 #[test]
 fn an_export_starts_with_the_solution_and_keeps_only_what_it_reaches() {
+    require!("rustc");
     let main = r#"
         //! Problem A.
 
@@ -60,6 +61,7 @@ fn an_export_starts_with_the_solution_and_keeps_only_what_it_reaches() {
 
 #[test]
 fn no_source_is_overwritten() {
+    require!("rustc");
     let folder = package("fn main() { algo::go() }\n", "pub fn go() {}\n");
     for output in [MAIN, "src/../src/lib.rs", "Cargo.toml"] {
         folder.judge(&format!("bundle {MAIN} -o {output}")).exits(2).says("own sources");
@@ -81,6 +83,7 @@ fn no_source_is_overwritten_through_a_link() {
 
 #[test]
 fn a_solution_that_does_not_compile_is_not_handed_over() {
+    require!("rustc");
     let folder = TestFolder::new();
     folder.write("a.rs", "fn main() { let _: u8 = \"\"; }\n");
     folder.write("b.rs", "fn main() {\n");
@@ -94,6 +97,7 @@ fn a_solution_that_does_not_compile_is_not_handed_over() {
 
 #[test]
 fn run_bundled_judges_the_export() {
+    require!("rustc");
     let folder = TestFolder::new();
     // The answer is right only where the module is part of the main file.
     folder.write(

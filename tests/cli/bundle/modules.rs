@@ -4,9 +4,11 @@ use insta::assert_snapshot;
 
 use crate::support::TestFolder;
 use crate::support::bundles::{MAIN, STRICT_RUSTC, assert_export_prints, compile_and_run, package};
+use crate::support::require;
 
 #[test]
 fn a_lone_file_has_its_modules_and_included_files_inlined() {
+    require!("rustc");
     let folder = TestFolder::new();
     folder.write(
         "a/a.rs",
@@ -44,6 +46,7 @@ fn a_lone_file_has_its_modules_and_included_files_inlined() {
 
 #[test]
 fn code_that_acts_without_being_named_is_kept() {
+    require!("rustc");
     let library = r#"
         pub struct Guard;
         pub struct Unreached;
@@ -78,6 +81,7 @@ fn code_that_acts_without_being_named_is_kept() {
 
 #[test]
 fn all_is_kept_where_a_macro_hides_what_is_reached() {
+    require!("rustc");
     let library = "pub mod a { pub mod b { pub fn f() -> u8 { 8 } } }";
     let main = r#"macro_rules! call { ($($part:ident)*) => { $($part)::*() } }
         fn main() {
@@ -93,6 +97,7 @@ fn all_is_kept_where_a_macro_hides_what_is_reached() {
 
 #[test]
 fn the_solutions_macros_do_not_leak_into_a_library() {
+    require!("rustc");
     let main = r#"macro_rules! println { () => { print!("own") } }
         fn main() { algo::greet(); println!(); }"#;
     assert_export_prints(&package(main, "pub fn greet() { println!(); }"), MAIN, "\nown");
@@ -100,6 +105,7 @@ fn the_solutions_macros_do_not_leak_into_a_library() {
 
 #[test]
 fn conditions_that_only_the_judge_knows_are_left() {
+    require!("rustc");
     let library = r#"
         #[cfg(all(not(test), debug_assertions))]
         #[macro_export]
@@ -117,6 +123,7 @@ fn conditions_that_only_the_judge_knows_are_left() {
 
 #[test]
 fn what_cannot_be_bundled_is_an_error_with_its_line_if_it_is_reached() {
+    require!("rustc");
     let library =
         "pub fn plain() {}\n\npub fn name() -> &'static str {\n    env!(\"CARGO_PKG_NAME\")\n}\n";
     let folder = package("fn main() { algo::plain() }", library);
@@ -127,6 +134,7 @@ fn what_cannot_be_bundled_is_an_error_with_its_line_if_it_is_reached() {
 
 #[test]
 fn a_module_that_a_macro_declares_is_an_error_with_its_line() {
+    require!("rustc");
     let folder = TestFolder::new();
     let source = "
         macro_rules! declare {
@@ -144,6 +152,7 @@ fn a_module_that_a_macro_declares_is_an_error_with_its_line() {
 
 #[test]
 fn a_module_that_is_declared_in_a_macro_call_is_inlined() {
+    require!("rustc");
     let library = "#[cfg_attr(miri, macro_export)]\nmacro_rules! keep { ($($item:item)*) => { $($item)* } }\nkeep! { pub mod inner; }";
     let folder = package("fn main() { println!(\"{}\", algo::inner::N); }", library);
     folder.write("src/inner.rs", "pub const N: u8 = 4;");
@@ -152,6 +161,7 @@ fn a_module_that_is_declared_in_a_macro_call_is_inlined() {
 
 #[test]
 fn what_macros_make_is_dropped_unless_it_is_used() {
+    require!("rustc");
     let library = "pub struct Graph<T>(pub T);
         pub mod flow {
             use crate::Graph;

@@ -5,7 +5,7 @@ use std::fs;
 use insta::assert_snapshot;
 
 use crate::support::bundles::{MAIN, STRICT_RUSTC, compile_and_run, manifest, package};
-use crate::support::{Output, TestFolder};
+use crate::support::{Output, TestFolder, require};
 
 /// A solution with these `[dependencies]`, for which the folder `registry` stands in for crates.io.
 fn solution_with_registry(main: &str, dependencies: &str) -> TestFolder {
@@ -35,6 +35,7 @@ fn bundle_offline(folder: &TestFolder, options: &str) -> Output {
 
 #[test]
 fn a_crate_is_inlined_with_its_notice_only_for_a_judge_that_lacks_it() {
+    require!("rustc");
     let main = "fn main() { println!(\"{}\", ac_library::answer()); }\n";
     let folder = solution_with_registry(main, "ac-library-rs = \"1\"");
     let settings = "edition = '2018'\nlicense = 'MIT'\n[lib]\nname = 'ac_library'\n\
@@ -60,6 +61,7 @@ fn a_crate_is_inlined_with_its_notice_only_for_a_judge_that_lacks_it() {
 
 #[test]
 fn a_git_crate_has_the_licence_of_its_repository() {
+    require!("git");
     let upstream = TestFolder::new();
     upstream.write("Cargo.toml", "[workspace]\nmembers = ['top', 'base']\nresolver = '2'");
     upstream.write("LICENSE.md", "Copyright 2020 The Authors\nShort terms.");
@@ -84,6 +86,7 @@ fn a_git_crate_has_the_licence_of_its_repository() {
 
 #[test]
 fn fastout_is_written_out_and_other_procedural_macros_are_named() {
+    require!("rustc");
     let main = r#"use proconio::fastout;
         macro_rules! say { ($n:expr) => { println!("{}", $n) } }
         #[fastout]
@@ -115,6 +118,7 @@ fn fastout_is_written_out_and_other_procedural_macros_are_named() {
 /// These crates are among judge's own dev-dependencies, so that Cargo has them at hand.
 #[test]
 fn the_usual_crates_of_atcoder_fit_codeforces() {
+    require!("rustc");
     let main = r#"
         use ac_library::{Dsu, ModInt1000000007};
         use itertools::Itertools;

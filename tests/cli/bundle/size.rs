@@ -4,6 +4,7 @@ use insta::assert_snapshot;
 
 use crate::support::Output;
 use crate::support::bundles::{MAIN, STRICT_RUSTC, compile_and_run, package};
+use crate::support::require;
 
 /// The most bytes that some judges allow.
 const SIZE_LIMIT: usize = 64_000;
@@ -28,6 +29,7 @@ fn bundle_large_library(line: &str, count: usize) -> Output {
 
 #[test]
 fn the_largest_modules_comments_go_first() {
+    require!("rustc");
     let output = bundle_large_library(&format!("        1, // {}\n", "x".repeat(90)), 1000);
     let export = output.stdout;
     assert!(
@@ -40,6 +42,7 @@ fn the_largest_modules_comments_go_first() {
 
 #[test]
 fn libraries_are_minified_before_the_solution_is_touched() {
+    require!("rustc");
     let output = bundle_large_library("        0x0000_0001 as u32 * 1 * 1,\n", 2500);
     let export = output.stdout;
     assert!(export.len() <= SIZE_LIMIT && export.starts_with(SOLUTION), "{export}");
@@ -52,6 +55,7 @@ fn libraries_are_minified_before_the_solution_is_touched() {
 
 #[test]
 fn a_file_that_cannot_fit_is_still_written() {
+    require!("rustc");
     let output = bundle_large_library(&format!("{}1,\n", "0".repeat(99)), 700);
     let export = output.stdout;
     assert!(export.len() > SIZE_LIMIT);

@@ -36,9 +36,7 @@ pub fn compile_and_run(export: &str, name: &str, compiler_line: &str) -> String 
     assert_eq!(compilation.status, 0, "{}\n{export}", compilation.stderr);
 
     let mut program = folder.command(folder.path(executable));
-    let printed = folder.output(&mut program).exits(0).stdout;
-    // The C library of Windows writes `\r\n` for `\n`.
-    if cfg!(windows) { printed.replace("\r\n", "\n") } else { printed }
+    folder.output(&mut program).exits(0).stdout
 }
 
 /// Runs `judge bundle LINE` and returns the Rust export, which must come with no remark, compile

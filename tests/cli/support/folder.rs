@@ -159,6 +159,7 @@ impl TestFolder {
 
     /// Copies what is below `source`, a folder anywhere, into this folder.
     pub fn copy_from(&self, source: &Path) {
+        let source = &platform::real_path(source);
         for file in self.files_below(source) {
             self.write(file.strip_prefix(source).unwrap(), fs::read(&file).unwrap());
         }

@@ -6,6 +6,7 @@ use std::process;
 use regex::Regex;
 use serde_json::Value;
 
+use super::platform;
 use super::text::with_slashes;
 
 /// What stands for the test folder's path in all output, and so in snapshots.
@@ -94,7 +95,7 @@ impl Output {
             (r"\d{4}-\d\d-\d\d \d\d:\d\d".to_owned(), "[DATE AND TIME] "),
             (r"(?m): .*[/\\]texts[/\\]\w+[/\\]".to_owned(), ": [TEXTS]/"),
         ];
-        let mut screen = self.transcript();
+        let mut screen = platform::as_on_linux(self.transcript());
         for (pattern, mask) in masks {
             screen = Regex::new(&pattern).unwrap().replace_all(&screen, mask).into_owned();
         }
@@ -120,6 +121,8 @@ pub fn column(report: &Value, field: &str) -> String {
 
 fn mask_folder(printed: Vec<u8>, root: &Path) -> String {
     let text = String::from_utf8(printed).unwrap();
+    // A program under `judge exec` ends its lines as its system does.
+    let text = if cfg!(windows) { text.replace("\r\n", "\n") } else { text };
     // judge writes paths with slashes, but other programs on Windows do not.
     text.replace(root.to_str().unwrap(), FOLDER_MASK).replace(&with_slashes(root), FOLDER_MASK)
 }

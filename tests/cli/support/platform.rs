@@ -29,6 +29,7 @@ mod unix {
     const NOBODY: u32 = 65534;
 
     /// `path` as `judge` will print it. The temporary folder of macOS lies behind a link.
+    #[expect(clippy::disallowed_methods, reason = "this is not Windows")]
     pub fn real_path(path: &Path) -> PathBuf {
         path.canonicalize().unwrap()
     }
@@ -44,6 +45,11 @@ mod unix {
 
     pub fn make_executable(path: &Path) {
         set_mode(path, 0o755);
+    }
+
+    /// `text` from judge, in the words that snapshots have.
+    pub fn as_on_linux(text: String) -> String {
+        text.replace("(brew install go)", "(apt install golang-go)")
     }
 
     pub fn is_root() -> bool {
@@ -71,28 +77,71 @@ mod unix {
 
 #[cfg(windows)]
 mod windows {
-    use std::path::{self, Path, PathBuf};
+    use std::path::{Path, PathBuf};
     use std::process::Command;
 
-    pub const TEMPORARY_FOLDER_VARIABLE: &str = "TMP";
+    use regex::Regex;
+    use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Threading::{
+        CREATE_NO_WINDOW, OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
 
-    /// `path` as `judge` will print it, without the `\\?\` that `canonicalize` would add.
+    pub const TEMPORARY_FOLDER_VARIABLE: &str = "TMP";
+    /// The flag that gives a new process a console of its own.
+    pub const OWN_HIDDEN_CONSOLE: u32 = CREATE_NO_WINDOW;
+
+    /// `path` as `judge` will print it: with no short names, and without the `\\?\` before it.
+    #[expect(clippy::disallowed_methods, reason = "the prefix is taken off")]
     pub fn real_path(path: &Path) -> PathBuf {
-        path::absolute(path).unwrap()
+        path.canonicalize().unwrap().to_str().unwrap().trim_start_matches(r"\\?\").into()
     }
 
     /// Does nothing, since Windows goes by a file's extension.
     pub fn make_executable(_path: &Path) {}
+
+    /// `text` from judge, in the words that snapshots have.
+    pub fn as_on_linux(mut text: String) -> String {
+        let differences = [
+            (r"\.exe\b", ""),
+            (r"\(see https://go.dev/dl/\)", "(apt install golang-go)"),
+            (r": [^:]* \(os error 2\)", ": No such file or directory (os error 2)"),
+            (r#"--case "(.*)""#, "--case '$1'"),
+            (r"-D (\w+=\w+)", "-D '$1'"),
+        ];
+        for (pattern, replacement) in differences {
+            text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+        }
+        text
+    }
 
     pub fn is_root() -> bool {
         false
     }
 
     pub fn is_running(pid: u32) -> bool {
-        let listing = Command::new("tasklist").args(["/fo", "csv", "/nh"]).output().unwrap();
-        assert!(listing.status.success(), "tasklist failed");
-        let field = format!("\"{pid}\"");
-        let rows = String::from_utf8_lossy(&listing.stdout);
-        rows.lines().any(|row| row.split(',').nth(1) == Some(&field))
+        // SAFETY: the calls take only numbers, and the handle is closed once.
+        unsafe {
+            let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, pid);
+            if process.is_null() {
+                return false;
+            }
+            let is_running = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+            CloseHandle(process);
+            is_running
+        }
+    }
+
+    /// Presses Ctrl-C in the console of the process `pid`, which must be [`OWN_HIDDEN_CONSOLE`]. Only a
+    /// process in that console can do so, and the tests must stay out of it.
+    pub fn press_ctrl_c(pid: u32) {
+        let script = format!(
+            "import ctypes\n\
+             system = ctypes.windll.kernel32\n\
+             system.FreeConsole()\n\
+             assert system.AttachConsole({pid}) and system.SetConsoleCtrlHandler(None, True)\n\
+             assert system.GenerateConsoleCtrlEvent(0, 0)"
+        );
+        let output = Command::new("python").args(["-c", &script]).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 }
