@@ -22,8 +22,12 @@ impl Digest {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Self> {
+        Self::of_stream(File::open(path)?)
+    }
+
+    pub fn of_stream(mut stream: impl io::Read) -> io::Result<Self> {
         let mut hasher = blake3::Hasher::new();
-        io::copy(&mut File::open(path)?, &mut hasher)?;
+        io::copy(&mut stream, &mut hasher)?;
         Ok(Self::from_hash(hasher.finalize()))
     }
 

@@ -1,4 +1,5 @@
-//! Runs a language's `compile` command. `precompile.rs` runs the one for a header.
+//! Runs a language's `compile` command. `precompile.rs` runs the one for a header, and `retries.rs`
+//! tries again where a compiler lacks something.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::builder::{Builder, COMPILER_TIME, CompilerRun};
-use super::built::{Compiled, Complaint};
+use super::built::Compiled;
 use super::compiler_inputs::{self, compiler_variables};
 use super::layout::Layout;
 use super::program::{OUTPUT_FOLDER, executable_in, set_stack};
@@ -15,16 +16,10 @@ use super::toolchain::Toolchain;
 use super::{all_headers, staging};
 use crate::digest::Digest;
 use crate::language::dependencies::{self, Inputs};
-use crate::language::{BuildOptions, DependencyFinder, Language, Template, Values};
+use crate::language::{DependencyFinder, Language, Template, Values};
 use crate::model::{Source, TreeCopy};
 use crate::process::Access;
 use crate::{files, os};
-
-/// What linkers say when the static libraries are not installed.
-const MISSING_LIBRARY_SIGNS: [&str; 3] = ["cannot find -l", "unable to find library", "crt0.o"];
-
-/// What GCC says when it cannot load a precompiled header, as some versions of MinGW's cannot.
-const BAD_HEADER_SIGNS: [&str; 4] = ["PCH", "pch_", "internal compiler error", "the compiler "];
 
 /// What `{deps}` stands for, in a build's folder.
 const DEP_INFO: &str = "inputs.d";
@@ -191,31 +186,6 @@ impl<'a> BuildRule<'a> {
         !self.language.list_inputs.is_empty() && !has_listed_all
     }
 
-    /// Runs `step` with any precompiled `header`, and again without if the compiler cannot load that.
-    fn run_with_header(
-        &self,
-        builder: &mut Builder,
-        step: &mut Step,
-        header: Option<PrecompiledHeader>,
-    ) -> Result<Compiled<Inputs>> {
-        let Some(header) = header else { return self.run_with_optional_flags(builder, step) };
-        let plain_flags = step.flags.clone();
-        // The compiler takes a precompiled header only where it gives the same result.
-        step.flags.extend(["-I".into(), header.include_folder.clone().into()]);
-        step.access.read.push(header.include_folder);
-        match self.run_with_optional_flags(builder, step)? {
-            Ok(mut listed) => {
-                listed.read.extend(header.read);
-                Ok(Ok(listed))
-            }
-            Err(complaint) if says_any_of(&complaint, &BAD_HEADER_SIGNS) => {
-                step.flags = plain_flags;
-                self.run_with_optional_flags(builder, step)
-            }
-            Err(complaint) => Ok(Err(complaint)),
-        }
-    }
-
     /// What a compiler that has `read` some files, and has run in `folder`, depends on besides.
     pub fn unlisted_inputs(&self, read: &[PathBuf], folder: &Path) -> Inputs {
         let words = self.language.compile.fill(&vec![("flags", self.flags.clone())]);
@@ -231,61 +201,8 @@ impl<'a> BuildRule<'a> {
         })
     }
 
-    /// Runs `step` with the optional flags, and again without if the linker lacks their libraries.
-    fn run_with_optional_flags(
-        &self,
-        builder: &mut Builder,
-        step: &mut Step,
-    ) -> Result<Compiled<Inputs>> {
-        // Sanitizers and tools such as Valgrind need the shared libraries.
-        let BuildOptions { debug, for_tool, .. } = builder.options;
-        let has_sanitizer = *debug || step.flags.iter().any(|flag| is_sanitizer(flag));
-        if has_sanitizer || *for_tool || self.language.optional_flags.is_empty() {
-            return self.run(builder, step);
-        }
-        let required_flags = step.flags.clone();
-        step.flags.extend(self.language.optional_flags.words());
-        let compiled = self.run(builder, step)?;
-        if !compiled.as_ref().is_err_and(|it| says_any_of(it, &MISSING_LIBRARY_SIGNS)) {
-            return Ok(compiled);
-        }
-        step.flags = required_flags;
-        self.run(builder, step)
-    }
-
-    /// Runs `step`, and returns what its command lists as read. If the compiler is too old for a
-    /// built-in flag, an older one takes its place.
-    pub fn run(&self, builder: &mut Builder, step: &mut Step) -> Result<Compiled<Inputs>> {
-        loop {
-            match self.run_once(builder, step)? {
-                Err(complaint) if self.replace_unknown_flag(&mut step.flags, &complaint) => {}
-                compiled => return Ok(compiled),
-            }
-        }
-    }
-
-    /// Puts an older flag in the place of one that `complaint` starts by naming. Says whether it did.
-    fn replace_unknown_flag(&self, flags: &mut [OsString], complaint: &Complaint) -> bool {
-        let first_line = complaint.0.lines().next().unwrap_or_default();
-        let mut older_flags = self.language.older_flags.iter();
-        let Some((unknown, older)) = older_flags.find(|(flag, _)| first_line.contains(*flag))
-        else {
-            return false;
-        };
-        // A flag that the user has asked for stays. It comes after the built-in one.
-        let first_of_kind = flags.iter_mut().find(|flag| {
-            flag.to_str().is_some_and(|it| self.language.older_flags.contains_key(it))
-        });
-        match first_of_kind {
-            Some(flag) if flag == unknown.as_str() && !self.language.is_set_by_user("flags") => {
-                *flag = older.into();
-                true
-            }
-            _ => false,
-        }
-    }
-
-    fn run_once(&self, builder: &mut Builder, step: &Step) -> Result<Compiled<Inputs>> {
+    /// Runs `step` as it is, and returns what its command lists as read.
+    pub(super) fn run_once(&self, builder: &mut Builder, step: &Step) -> Result<Compiled<Inputs>> {
         let output_folder = step.build_folder.join(OUTPUT_FOLDER);
         fs::create_dir_all(&output_folder)?;
 
@@ -341,14 +258,6 @@ fn is_library(flag: &OsStr) -> bool {
 fn may_add_source(flag: &OsStr) -> bool {
     let is_source = ["c", "cc", "cpp", "cxx", "c++"].contains(&&*files::extension(flag.as_ref()));
     is_source || flag.as_encoded_bytes().starts_with(b"@")
-}
-
-fn is_sanitizer(flag: &OsStr) -> bool {
-    flag.as_encoded_bytes().starts_with(b"-fsanitize=")
-}
-
-fn says_any_of(Complaint(message): &Complaint, signs: &[&str]) -> bool {
-    signs.iter().any(|sign| message.contains(sign))
 }
 
 /// A file's name as an argument that no compiler takes for an option.

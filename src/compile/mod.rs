@@ -18,6 +18,7 @@
 //! | `jvm_libraries.rs` | Finds the other files that a Java or Kotlin source needs. |
 //! | `store.rs`, `stamp.rs`, `compiler_inputs.rs` | Keep a build until something that was read or looked for changes. |
 //! | `outputs.rs` | Take the outputs that stand for a solution of an output-only task. |
+//! | `retries.rs` | Compile again without what the compiler lacks. |
 //! | `precompile.rs` | Compile a large header ahead of the sources that include it. |
 //! | `all_headers.rs`, `stack.rs` | Supply `<bits/stdc++.h>` and a large stack, where the compiler does not. |
 //! | `warnings.rs` | Keep what the compiler said, and pick out its warnings about the user's files. |
@@ -45,6 +46,7 @@ mod prebuilt;
 mod precompile;
 mod program;
 mod program_digest;
+mod retries;
 mod scripted;
 mod settings_digest;
 mod shim;

@@ -138,6 +138,8 @@ fn confined(path: &Path) -> Option<PathBuf> {
     let mut inside = PathBuf::new();
     for part in path.components() {
         match part {
+            // On Windows, pushing a name such as `C:a` would start the path anew.
+            Component::Normal(name) if !os::is_plain_name(name) => return None,
             Component::Normal(name) => inside.push(name),
             Component::CurDir => {}
             Component::ParentDir => {
@@ -195,6 +197,8 @@ mod tests {
             ("a/../b", Some("b")),
             ("a/../../b", None),
             ("/etc/passwd", None),
+            ("a/C:b", if cfg!(windows) { None } else { Some("a/C:b") }),
+            ("a/Nul", if cfg!(windows) { None } else { Some("a/Nul") }),
         ];
         for (path, expected) in table {
             assert_eq!(confined(Path::new(path)).as_deref(), expected.map(Path::new), "{path}");

@@ -6,9 +6,9 @@ use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::digest::Digest;
-use crate::files;
 use crate::model::{Case, Submission};
 use crate::results::Report;
+use crate::{files, os};
 
 /// This much is read at each end of a file, so that large cases cost no more than small ones.
 const END_BYTES: usize = 32 << 10;
@@ -39,9 +39,15 @@ fn digest_of(case: &Case) -> Option<String> {
     Some(Digest::of(&(input, answer)).hex()[..HEX_DIGITS].to_owned())
 }
 
-/// The size of a file, and the digest of its start and its end.
+/// The size of a file, and the digest of its start and its end. Git may check it out with other line
+/// ends on each system, so those are made alike first.
 fn digest_of_ends(path: &Path) -> io::Result<(u64, Digest)> {
     let mut file = File::open(path)?;
+    let has_crlf = has_crlf_at_an_end(&mut file)?;
+    file.rewind()?;
+    if has_crlf {
+        file = os::private_copy(files::without_crlf(file))?;
+    }
     let size = file.metadata()?.len();
     let mut ends = files::read_start(&file, END_BYTES)?;
     if size > END_BYTES as u64 {
@@ -49,4 +55,12 @@ fn digest_of_ends(path: &Path) -> io::Result<(u64, Digest)> {
         ends.extend(files::read_start(&file, END_BYTES)?);
     }
     Ok((size, Digest::of_bytes(&ends)))
+}
+
+/// The first line may be longer than what is read of the start, and the last may lack its end.
+fn has_crlf_at_an_end(file: &mut File) -> io::Result<bool> {
+    let start = files::read_start(&*file, END_BYTES)?;
+    let mut end = [0; 2];
+    os::read_at(file, &mut end, file.metadata()?.len().saturating_sub(2))?;
+    Ok(&end == b"\r\n" || memchr::memmem::find(&start, b"\r\n").is_some())
 }

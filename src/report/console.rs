@@ -4,6 +4,8 @@ use std::env;
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::{Mutex, Once};
 
+use anstream::adapter::strip_str;
+use anstream::stream::{AsLockedWrite, RawStream};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
@@ -177,18 +179,18 @@ impl Console {
 impl Stream {
     /// Writes a line in one call, without its colours unless the stream takes them.
     fn write_line(self, text: &str) -> io::Result<()> {
-        let colours = match self {
-            Self::Stdout => AutoStream::choice(&io::stdout()),
-            Self::Stderr => AutoStream::choice(&io::stderr()),
-        };
-        let line = match colours {
-            ColorChoice::Never => format!("{}\n", anstream::adapter::strip_str(text)),
-            _ => format!("{text}\n"),
-        };
         match self {
-            Self::Stdout => io::stdout().write_all(line.as_bytes()),
-            Self::Stderr => io::stderr().write_all(line.as_bytes()),
+            Self::Stdout => write_line_to(io::stdout(), text),
+            Self::Stderr => write_line_to(io::stderr(), text),
         }
+    }
+}
+
+fn write_line_to(mut stream: impl RawStream + AsLockedWrite, text: &str) -> io::Result<()> {
+    match AutoStream::choice(&stream) {
+        ColorChoice::Never => stream.write_all(format!("{}\n", strip_str(text)).as_bytes()),
+        // This also turns on the colours of a console of Windows.
+        colours => AutoStream::new(stream, colours).write_all(format!("{text}\n").as_bytes()),
     }
 }
 

@@ -153,7 +153,7 @@ fn cases_are_generated_by_their_recipes() {
 
 #[test]
 fn a_groups_validator_arguments_and_the_output_limit_apply() {
-    require!(PYTHON);
+    require!(PYTHON, "rustc");
     let folder = copy_of("workspace");
     // The validator allows up to 1000, but in the group `small` only up to 10.
     folder.write("testdata/sum/small/3.in", "11 1\n");

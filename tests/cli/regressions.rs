@@ -319,3 +319,22 @@ fn watch_follows_the_settings_of_a_package_even_while_they_are_broken() {
     folder.write("p/data/testdata.yaml", "output_validator_flags: float_absolute_tolerance 0.6");
     judge.wait_for("Passed 1 case", 1);
 }
+
+#[test]
+fn a_checkout_with_other_line_ends_has_the_same_cases_and_sources() {
+    require!(PYTHON);
+    let folder = TestFolder::new();
+    let write_files = |line_end: &str| {
+        folder.write("a.py", SUM.replace('\n', line_end));
+        folder.write_case("tests/1", format!("1 2{line_end}"), format!("3{line_end}"));
+        folder.write_case("tests/2", format!("2 2{line_end}").repeat(20_000), "4");
+    };
+    write_files("\n");
+    folder.judge("run a.py --json base.json").exits(0);
+    folder.judge("run a.py --shard 1/2 --json first.json").exits(0);
+    write_files("\r\n");
+    folder.judge("run a.py --shard 2/2 --json second.json").exits(0);
+    folder.judge("report first.json second.json").exits(0);
+    folder.write("a.py", "print(0)");
+    folder.judge("run a.py --baseline base.json").exits(1).says("2 newly failing");
+}

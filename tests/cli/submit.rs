@@ -147,6 +147,8 @@ fn a_solution_that_is_declared_wrong_or_has_no_cases_is_stopped_too() {
     submit(&folder, "p/bad --yes --force", "").exits(0).says("Submission received");
 }
 
+/// Windows has no program for the clipboard that a test could stand in for.
+#[cfg(unix)]
 #[test]
 fn with_no_client_the_bundle_is_written_and_copied() {
     require!(PYTHON, "gcc");

@@ -55,6 +55,11 @@ pub fn with_true_spelling(path: PathBuf) -> PathBuf {
     path
 }
 
+/// Whether `name` in a folder's path means an entry of that folder, as every name does.
+pub fn is_plain_name(_name: &OsStr) -> bool {
+    true
+}
+
 /// A path's text with `/` between its parts, which it has already.
 pub fn with_slashes(path: &str) -> Cow<'_, str> {
     path.into()

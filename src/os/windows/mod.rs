@@ -26,8 +26,8 @@ pub use files::{
     ordinary_file_builder, read_at, touch_folder, unbuffered_stdin,
 };
 pub use paths::{
-    argument_for_c_program, ascii_path, os_string_from_bytes, real_path, with_slashes,
-    with_true_spelling,
+    argument_for_c_program, ascii_path, is_plain_name, os_string_from_bytes, real_path,
+    with_slashes, with_true_spelling,
 };
 pub use programs::{find_programs, is_executable, program_file};
 

@@ -5,7 +5,7 @@
 //! a program for any other path.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{self, Component, Path, PathBuf, Prefix};
 use std::ptr::{null, null_mut};
@@ -42,6 +42,16 @@ fn prefix_of(path: &Path) -> Option<Prefix<'_>> {
         Component::Prefix(prefix) => Some(prefix.kind()),
         _ => None,
     }
+}
+
+/// Whether `name` in a folder's path means an entry of that folder, and not a drive or a device.
+pub fn is_plain_name(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_ascii_uppercase();
+    let is_port = matches!(
+        name.as_bytes(),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
+    !name.contains(':') && !is_port && !["CON", "PRN", "AUX", "NUL"].contains(&&*name)
 }
 
 /// A path's text with `/` between its parts, as other systems and all stored names have it.
