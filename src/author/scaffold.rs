@@ -11,7 +11,7 @@ use crate::discover::Workspace;
 use crate::language::Language;
 use crate::model::Limits;
 use crate::units::{MIB, show_number};
-use crate::{files, formats};
+use crate::{files, formats, os};
 
 const MAX_ID_CHARACTERS: usize = 60;
 
@@ -71,6 +71,7 @@ fn is_valid_id(id: &str) -> bool {
         && id.chars().all(|character| character.is_alphanumeric() || "-_.+".contains(character))
         && id.chars().count() <= MAX_ID_CHARACTERS
         && id != "all"
+        && os::is_plain_name(id.as_ref())
 }
 
 /// An id for a problem with this title: its letters and digits, with a hyphen for anything else.
@@ -80,6 +81,7 @@ pub(super) fn id_for(title: &str) -> String {
     let id: String = words.join("-").to_lowercase().chars().take(MAX_ID_CHARACTERS).collect();
     match id.trim_end_matches('-') {
         "" | "all" => "problem".to_owned(),
+        id if !os::is_plain_name(id.as_ref()) => format!("{id}-problem"),
         id => id.to_owned(),
     }
 }

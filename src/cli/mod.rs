@@ -84,13 +84,16 @@ Example:
 
 pub fn main() -> ExitCode {
     let words = shell::own_arguments();
-    let Cli { command } = Cli::try_parse_from(&words).unwrap_or_else(|refusal| {
+    let Cli { mut command } = Cli::try_parse_from(&words).unwrap_or_else(|refusal| {
         report_options::replace_earlier_reports(&words, &refusal);
         refusal.exit()
     });
+    command.expand_wildcards();
     let console = Console::new(command.takes_stdout());
     let outcome = execute(&command, &console);
-    console.warn_of_missing_cpu_time();
+    if command.goes_by_time() {
+        console.warn_of_missing_cpu_time();
+    }
     match outcome {
         Ok(status) => ExitCode::from(status),
         Err(error) => {
@@ -101,6 +104,28 @@ pub fn main() -> ExitCode {
 }
 
 impl Command {
+    /// Has `*.cpp` stand for several files, in the commands that take several.
+    fn expand_wildcards(&mut self) {
+        match self {
+            Self::Run(args) => shell::expand_wildcards(&mut args.targets),
+            Self::Report(args) => shell::expand_wildcards(&mut args.files),
+            _ => {}
+        }
+    }
+
+    /// Whether its result depends on the time that solutions take.
+    fn goes_by_time(&self) -> bool {
+        matches!(
+            self,
+            Self::Run(_)
+                | Self::Stress(_)
+                | Self::Submit(_)
+                | Self::Verify(_)
+                | Self::Grade(_)
+                | Self::Pack(_)
+        )
+    }
+
     /// Whether standard output is taken by a report, a bundle or a program, so that messages must go elsewhere.
     fn takes_stdout(&self) -> bool {
         match self {

@@ -17,7 +17,7 @@ Examples:
 pub struct Args {
     /// Reports that `judge run --json` wrote
     #[arg(value_name = "RUN.json", required = true)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
     pub reports: ReportArgs,
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::builder::{Builder, COMPILER_TIME, CompilerRun};
-use super::built::Compiled;
+use super::built::{Compiled, Complaint};
 use super::compiler_inputs::{self, compiler_variables};
 use super::layout::Layout;
 use super::program::{OUTPUT_FOLDER, executable_in, set_stack};
@@ -19,7 +19,7 @@ use crate::language::dependencies::{self, Inputs};
 use crate::language::{DependencyFinder, Language, Template, Values};
 use crate::model::{Source, TreeCopy};
 use crate::process::Access;
-use crate::{files, os};
+use crate::{files, os, text};
 
 /// What `{deps}` stands for, in a build's folder.
 const DEP_INFO: &str = "inputs.d";
@@ -54,6 +54,8 @@ pub struct Step<'a> {
     pub access: Access,
     /// Whether it lists what it reads on its standard output.
     pub prints_inputs: bool,
+    /// A word of `command` that the compiler has refused, and is not given again.
+    pub left_out: Option<&'static str>,
 }
 
 impl<'a> BuildRule<'a> {
@@ -132,14 +134,17 @@ impl<'a> BuildRule<'a> {
             build_folder,
             access: layout.access_in_place(),
             prints_inputs: self.language.prints_inputs,
+            left_out: None,
         };
         let own_headers = self.offer_all_headers(builder, &mut step)?;
         (builder.on_compile)(None);
         match self.run_with_header(builder, &mut step, header)? {
             Ok(listed) => inputs.add(listed),
-            Err(complaint) => return Ok(Err(complaint)),
+            Err(complaint) => return Ok(Err(with_own_names(complaint, &step, layout))),
         }
-        set_stack(build_folder)?;
+        if self.language.native_stack {
+            set_stack(build_folder)?;
+        }
         if self.needs_second_listing(&step) {
             inputs.add(self.list_inputs(builder, step)?);
         }
@@ -208,6 +213,7 @@ impl<'a> BuildRule<'a> {
 
         let mut argv =
             step.command.fill(&self.values(step.build_folder, &step.sources, &step.flags));
+        argv.retain(|word| step.left_out.is_none_or(|left_out| word != left_out));
         if let Some(build_tool) = &self.toolchain.build_tool
             && let Some(program) = argv.first_mut()
         {
@@ -247,6 +253,16 @@ impl<'a> BuildRule<'a> {
             listed
         }))
     }
+}
+
+/// `complaint`, with the user's name for each source that the compiler was given by another path.
+fn with_own_names(Complaint(mut message): Complaint, step: &Step, layout: &Layout) -> Complaint {
+    for (given, name) in step.sources.iter().zip(layout.arguments()) {
+        if *given != as_argument(name) {
+            message = message.replace(&*given.to_string_lossy(), &text::path(name));
+        }
+    }
+    Complaint(message)
 }
 
 /// Whether `flag` names a library, as `-lgmp` does.

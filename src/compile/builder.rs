@@ -16,7 +16,7 @@ use crate::cache::{self, Cache};
 use crate::language::{BuildOptions, Language, Languages};
 use crate::process::{Access, Cancel, Command, End, Launcher, Limits, Stop};
 use crate::units::{GIB, MIB};
-use crate::{files, text};
+use crate::{files, os, text};
 
 /// How long a compiler other than Cargo may take.
 pub const COMPILER_TIME: Duration = Duration::from_secs(120);
@@ -113,6 +113,7 @@ impl Builder<'_> {
         if !run.prints_data {
             printed.append(&mut stdout);
         }
+        let printed = with_names_in_utf8(&printed);
         if !finished.succeeded() {
             let Complaint(message) = complaint_of(finished.end, &printed)?;
             return Ok(Err(Complaint(self.completed(message, &printed))));
@@ -144,6 +145,13 @@ whole text: {}",
             Err(_) => message,
         }
     }
+}
+
+/// What a compiler has `printed`. On Windows it names files in the system's code page, but quotes the
+/// lines of a source as they are.
+fn with_names_in_utf8(printed: &[u8]) -> Vec<u8> {
+    let lines = printed.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| os::os_string_from_bytes(line.to_vec()).into_encoded_bytes()).collect()
 }
 
 /// The complaint of a compiler that failed. A failure that says nothing about the source is an error.

@@ -106,6 +106,7 @@ impl<'a> Header<'a> {
             build_folder: folder,
             access: Access::default(),
             prints_inputs: false,
+            left_out: None,
         };
         let mut compiled = self.rule.run(builder, &mut step)?;
         if let Ok(inputs) = &mut compiled {

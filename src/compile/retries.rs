@@ -1,5 +1,5 @@
 //! Runs a compiler again without what it has turned out to lack: a precompiled header that it can load,
-//! static libraries, or the newest standard.
+//! static libraries, the newest standard, or an option of the linker.
 
 use std::ffi::{OsStr, OsString};
 
@@ -17,6 +17,11 @@ const MISSING_LIBRARY_SIGNS: [&str; 3] = ["cannot find -l", "unable to find libr
 /// What GCC says when it cannot load a precompiled header, as some versions of MinGW's cannot. The
 /// last is judge's own word on a compiler that has crashed.
 const BAD_HEADER_SIGNS: [&str; 4] = ["PCH", "pch_", "internal compiler error", "the compiler "];
+
+/// The option that has a linker list what it reads, and what LLVM's linker for MinGW says of it. The
+/// libraries that the flags name are followed even without it.
+const TRACE_OPTION: &str = "-Wl,-t";
+const NO_TRACE_SIGN: &str = "unknown argument: -t";
 
 impl BuildRule<'_> {
     /// Runs `step` with any precompiled `header`, and again without if the compiler cannot load that.
@@ -72,6 +77,11 @@ impl BuildRule<'_> {
         loop {
             match self.run_once(builder, step)? {
                 Err(complaint) if self.replace_unknown_flag(&mut step.flags, &complaint) => {}
+                Err(complaint)
+                    if step.left_out.is_none() && says_any_of(&complaint, &[NO_TRACE_SIGN]) =>
+                {
+                    step.left_out = Some(TRACE_OPTION);
+                }
                 compiled => return Ok(compiled),
             }
         }

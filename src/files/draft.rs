@@ -5,12 +5,18 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
 
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 use super::paths::folder_of;
 use crate::os;
 use crate::sync::lock;
+
+/// On Windows, a virus scanner or a program that syncs folders may hold a file open for a moment.
+const RENAME_ATTEMPTS: usize = 20;
+const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
 /// Every draft that exists, so that an interruption can remove them. Dropping an entry removes its file.
 static DRAFTS: Mutex<BTreeMap<PathBuf, TempPath>> = Mutex::new(BTreeMap::new());
@@ -51,17 +57,28 @@ impl Draft {
 
     /// Renames it to `path`, in place of any file that is there.
     pub fn persist(self, path: &Path) -> io::Result<()> {
-        self.rename(|temporary| Ok(temporary.persist(path)?))
+        self.rename(|temporary| temporary.persist(path))
     }
 
     /// Renames it to `path`. It is an error if anything is there.
     pub fn persist_as_new(self, path: &Path) -> io::Result<()> {
-        self.rename(|temporary| Ok(temporary.persist_noclobber(path)?))
+        self.rename(|temporary| temporary.persist_noclobber(path))
     }
 
-    fn rename(&self, rename: impl FnOnce(TempPath) -> io::Result<()>) -> io::Result<()> {
-        let mut drafts = lock(&DRAFTS);
-        rename(drafts.remove(&self.path).ok_or(io::ErrorKind::NotFound)?)
+    fn rename(&self, rename: impl Fn(TempPath) -> Result<(), PathPersistError>) -> io::Result<()> {
+        for _ in 0..RENAME_ATTEMPTS {
+            let mut drafts = lock(&DRAFTS);
+            match rename(drafts.remove(&self.path).ok_or(io::ErrorKind::NotFound)?) {
+                Err(failure) if os::is_in_use(&failure.error) => {
+                    drafts.insert(self.path.clone(), failure.path);
+                }
+                other => return Ok(other?),
+            }
+            drop(drafts);
+            thread::sleep(RENAME_PAUSE);
+        }
+        let fault = "it is read-only, or open in another program; close that, and run again";
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, fault))
     }
 }
 

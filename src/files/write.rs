@@ -40,7 +40,8 @@ pub fn replace(path: &Path, content: impl Read) -> Result<()> {
 }
 
 fn try_to_replace(path: &Path, mut content: impl Read) -> io::Result<()> {
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+    let names_device = path.file_name().is_some_and(|name| !os::is_plain_name(name));
+    if names_device || fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         io::copy(&mut content, &mut File::options().write(true).open(path)?)?;
         return Ok(());
     }

@@ -88,6 +88,8 @@ pub struct Language {
     pub staged: bool,
     /// Whether a file is named after its public class, as in Java.
     pub named_by_class: bool,
+    /// Whether its executables recurse on the system's stack, which on Windows is enlarged after linking.
+    pub native_stack: bool,
     /// Whether Cargo builds a source that is a program of a Cargo project.
     pub cargo: bool,
     /// Whether a source is built within its Go module, and a folder is one package.

@@ -35,7 +35,9 @@ pub enum Content {
 
 impl Package {
     pub(super) fn write(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.files.insert(path.into(), Content::Bytes(bytes.into()));
+        let path = path.into();
+        let bytes = runnable_on_linux(&path, bytes.into());
+        self.files.insert(path, Content::Bytes(bytes));
     }
 
     pub(super) fn copy(&mut self, path: impl Into<String>, file: &Path) {
@@ -94,6 +96,17 @@ impl Package {
     }
 }
 
+/// The `bytes` of the file `name`. If it is a script, it loses any `\r\n`, which a shell cannot read.
+fn runnable_on_linux(name: &str, bytes: Vec<u8>) -> Vec<u8> {
+    let file_name = name.rsplit('/').next().unwrap_or(name);
+    let is_for_shell = ["build", "run"].contains(&file_name) || file_name.ends_with(".sh");
+    let is_script = !name.starts_with("data/") && (is_for_shell || bytes.starts_with(b"#!"));
+    match str::from_utf8(&bytes) {
+        Ok(text) if is_script => text.replace("\r\n", "\n").into(),
+        _ => bytes,
+    }
+}
+
 fn is_executable(name: &str, content: &Content) -> bool {
     let is_script = matches!(content, Content::Bytes(bytes) if bytes.starts_with(b"#!"));
     is_script || name.ends_with("/build") || name.ends_with("/run")
@@ -143,4 +156,22 @@ pub fn warning_of_short_name(path: &Path) -> Option<String> {
         "the zip's name is the problem's short name, in which Kattis allows only a to z and 0 to \
          9; call it {example}.zip"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_scripts_lose_their_carriage_returns() {
+        let cases = [
+            ("output_validator/run", "exec a\r\n", "exec a\n"),
+            ("submissions/accepted/a.py", "#!/usr/bin/python3\r\n", "#!/usr/bin/python3\n"),
+            ("submissions/accepted/a.c", "int a;\r\n", "int a;\r\n"),
+            ("data/sample/1.in", "#!\r\n", "#!\r\n"),
+        ];
+        for (name, text, expected) in cases {
+            assert_eq!(runnable_on_linux(name, text.into()), expected.as_bytes(), "{name}");
+        }
+    }
 }

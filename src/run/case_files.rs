@@ -9,6 +9,7 @@ use super::protection::Handout;
 use super::test_file::TestFile;
 use crate::model::{Case, Comparison, Judging};
 use crate::process::Launcher;
+use crate::{files, os};
 
 pub struct CaseFiles<'a> {
     pub case: &'a Case,
@@ -45,10 +46,26 @@ impl CaseFiles<'_> {
             feedback_folder = Some(launcher.empty_folder("feedback")?);
         }
         let answer = match &self.case.answer {
-            Some(path) => Some(self.open_one(path, "answer", handout, launcher)?),
+            Some(path) => Some(self.open_printed(path, "answer", handout, launcher)?),
             None => None,
         };
         Ok(PassFiles { input, answer, feedback_folder })
+    }
+
+    /// Like [`Self::open_one`], for an answer or an output. A checker program gets it with the line ends
+    /// that a solution's output has.
+    pub fn open_printed(
+        &self,
+        path: &Path,
+        copy_name: &str,
+        handout: Handout,
+        launcher: &Launcher,
+    ) -> Result<TestFile> {
+        if !os::PRINTS_CRLF || !self.has_programs() {
+            return self.open_one(path, copy_name, handout, launcher);
+        }
+        let text = files::as_printed(files::without_bom(files::open(path)?));
+        TestFile::with_content(text, copy_name, launcher)
     }
 
     /// Opens a file of the case, or an output for it. Any copy of it is called `copy_name`.

@@ -124,7 +124,7 @@ impl<'a> CaseJudge<'a> {
         exposed.push(output);
         protect(&exposed, cancel, |handout, cancel| {
             let pass = case_files.open(handout, launcher)?;
-            let output = case_files.open_one(output, "output", handout, launcher)?;
+            let output = case_files.open_printed(output, "output", handout, launcher)?;
             let checking = Checking {
                 case,
                 score_pattern: &self.problem.interface.score_pattern,

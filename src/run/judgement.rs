@@ -12,8 +12,8 @@ use crate::check::CheckResult;
 use crate::model::{Interface, Score, ScorePattern, ScoreRule, Verdict};
 use crate::process::{End, Finished, Spool, Stop, Usage};
 use crate::results::{Details, Measurement, Part};
-use crate::text;
 use crate::units::{KIB, show_size, show_time, to_ms};
+use crate::{os, text};
 
 /// What came of a [`CaseRun`]. It means nothing if that run was cancelled.
 #[derive(Clone, Debug)]
@@ -197,11 +197,27 @@ fn verdict_of_end(run: CaseRun, interface: &Interface, finished: &Finished) -> (
     if finished.succeeded() {
         return (Verdict::Accepted, String::new());
     }
+    if has_aborted_without_signal(finished) {
+        let cause = "as abort() does (failed assertion or uncaught exception)";
+        return (Verdict::RuntimeError, format!("{}, {cause}", finished.end));
+    }
     (Verdict::RuntimeError, finished.end.to_string())
 }
 
-fn says_any_of(stderr: &[u8], phrases: &[String]) -> bool {
-    phrases.iter().any(|phrase| memmem::find(stderr, phrase.as_bytes()).is_some())
+/// A program may choose the same status itself, but then it does not print what the C library does.
+fn has_aborted_without_signal(finished: &Finished) -> bool {
+    let signs = [
+        "Assertion failed",
+        "terminate called",
+        "to terminate it in an unusual way",
+        "Error: attempt",
+    ];
+    os::ABORT_STATUS.is_some_and(|status| finished.end == End::Exited(status))
+        && says_any_of(&finished.stderr, &signs)
+}
+
+fn says_any_of(stderr: &[u8], phrases: &[impl AsRef<str>]) -> bool {
+    phrases.iter().any(|phrase| memmem::find(stderr, phrase.as_ref().as_bytes()).is_some())
 }
 
 /// Whether a solution that was too slow might have been in time with the machine to itself.

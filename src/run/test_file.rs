@@ -93,7 +93,7 @@ impl TestFile {
         self.reader_from(0)
     }
 
-    /// Its content with the line ends that a program's output has, for the two to be compared.
+    /// Its content with the line ends that a program's output has.
     pub fn as_printed(&self) -> impl Read {
         files::as_printed(self.reader())
     }

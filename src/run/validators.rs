@@ -169,11 +169,11 @@ impl Validator<'_> {
         let program = &self.built.program;
         let input = TestFile::open(file, "input", launcher)?;
         // A copy keeps the validator from changing the case, and costs little beside validating it.
-        let stdin = os::private_copy(input.reader())?;
+        let stdin = os::private_copy(input.as_printed())?;
         fill_work_folder(launcher, program, case)?;
         if self.built.rules().gives_validator_a_path() || os::STDIN_PATH.is_none() {
             io::copy(
-                &mut input.reader(),
+                &mut input.as_printed(),
                 &mut files::create(&launcher.folder().join(INPUT_COPY))?,
             )?;
         }

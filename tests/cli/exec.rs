@@ -17,7 +17,7 @@ fn the_streams_and_the_status_are_the_programs_own() {
     let mut command = folder.judge_command("exec a.py -- --local 'b c'");
     let output = folder.output(command.stdin(File::open(folder.path("typed")).unwrap())).exits(7);
     assert_eq!(output.stdout, "hello ['--local', 'b c'] found\n");
-    output.says("the program exited with status 7").says("of CPU time").says("B\n");
+    output.says("the program exited with status 7").says("CPU time").says("in all");
 }
 
 #[test]

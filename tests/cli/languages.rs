@@ -400,3 +400,21 @@ fn a_library_without_the_header_of_everything_gets_one() {
     folder.write("a.cpp", source);
     folder.run("a.cpp").exits(0);
 }
+
+#[test]
+fn a_linker_need_not_list_what_it_reads() {
+    require!(PYTHON, "gcc");
+    let folder = TestFolder::answering_one(&[(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { puts(\"1\"); }",
+    )]);
+    let compiler = "
+        import subprocess, sys
+        if '-Wl,-t' in sys.argv:
+            sys.exit('lld: error: unknown argument: -t')
+        sys.exit(subprocess.call(['gcc'] + sys.argv[1:]))";
+    folder.write_program("llvm", compiler);
+    folder
+        .write("judge.toml", format!("[languages.c]\ncompiler = {}", literal(folder.path("llvm"))));
+    folder.run("a.c").exits(0);
+}

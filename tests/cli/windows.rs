@@ -1,6 +1,7 @@
 //! What is particular to Windows. The tests of the other files run there too.
 
 use std::fs;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Stdio;
@@ -14,12 +15,14 @@ use crate::support::{
 
 /// Crashes in the way that its input names.
 const CRASHING: &str = "
+    #include <assert.h>
     #include <stdio.h>
     int main(void) {
         volatile int zero = 0, way;
         scanf(\"%d\", (int *)&way);
         if (way == 1) return *(volatile int *)(size_t)zero;
         if (way == 2) return way / zero;
+        assert(way == 3);
         return -1;
     }";
 
@@ -75,14 +78,15 @@ fn crashes_are_named() {
     require!("gcc");
     let folder = TestFolder::new();
     folder.write_text("a.c", CRASHING);
-    for way in ["1", "2", "3"] {
+    for way in ["1", "2", "3", "4"] {
         folder.write_case(&format!("tests/{way}"), way, "");
     }
-    let output = folder.run("a.c").exits(1).has_verdicts("RE RE RE");
+    let output = folder.run("a.c").exits(1).has_verdicts("RE RE RE RE");
     assert_eq!(
         output.column("message"),
         "crashed with an access violation (invalid memory access) \
-         crashed with an integer division by zero exited with status -1"
+         crashed with an integer division by zero exited with status -1 \
+         exited with status 3, as abort() does (failed assertion or uncaught exception)"
     );
 }
 
@@ -369,4 +373,77 @@ fn a_file_of_output_cannot_grow_without_end() {
     folder.write("a.py", flood);
     let output = folder.run("a.py --output-file x.out --output-limit 1 --time-limit 30");
     assert!(output.has_verdicts("OLE").number("wall_ms") < 15_000.0, "it ended by itself");
+}
+
+#[test]
+fn only_a_language_that_asks_for_it_has_its_stack_enlarged() {
+    require!(PYTHON);
+    let folder = TestFolder::answering_one(&[("a.go", "package main")]);
+    let copy = "import shutil, sys; shutil.copy(sys.argv[1], sys.argv[2])";
+    folder.write_program("compiler", copy);
+    let (compiler, executable) = (literal(folder.path("compiler")), literal(fixture("broken")));
+    let row = format!(
+        "extensions = ['go']\nrun = '{{exe}}'\ncompile = [{compiler}, {executable}, '{{exe}}']"
+    );
+    // Go's runtime refuses to start on a large stack.
+    for (key, is_enlarged) in [("", false), ("native_stack = true", true)] {
+        folder.write("judge.toml", format!("[languages.mine]\n{row}\n{key}"));
+        assert_eq!(folder.judge("exec a.go -- recurse 16").status == 0, is_enlarged, "{key}");
+    }
+}
+
+#[test]
+fn checkers_and_validators_get_the_line_ends_that_an_output_has() {
+    require!(PYTHON);
+    let folder = TestFolder::new();
+    let settings =
+        "checker = 'check.py'\nvalidator = 'valid.py'\nsolutions = [{ source = 'a.py' }]";
+    folder.write("p/problem.toml", settings);
+    folder.write(
+        "p/check.py",
+        "import sys\nexit(open(sys.argv[2], 'rb').read() != open(sys.argv[3], 'rb').read())",
+    );
+    folder.write("p/valid.py", "import sys\nexit(sys.stdin.buffer.read() != b'1 2\\n')");
+    folder.write("p/a.py", SUM);
+    folder.write_case("p/1", "1 2\r\n", "3\r\n");
+    folder.run("p").exits(0);
+    folder.judge("verify p").exits(0);
+}
+
+#[test]
+fn wildcards_stand_for_files_but_not_in_the_names_of_cases() {
+    require!(PYTHON);
+    let folder = TestFolder::answering_one(&[("[x]/a.py", "print(1)"), ("[x]/B.PY", "print(1)")]);
+    let output = folder.run(r"'[x]\*.py' --tests tests --case '*'").exits(0);
+    assert_eq!(output.column("solution"), "[x]/B.PY [x]/a.py");
+}
+
+#[test]
+fn a_report_that_another_program_has_open_is_kept_and_the_cause_is_named() {
+    let folder = TestFolder::new();
+    folder.write_case("tests/1", "", "ok");
+    let run = format!("run {} --json", fixture_command("broken", "sleep 0"));
+    folder.judge(&format!("{run} NUL")).exits(0);
+    folder.judge(&format!("{run} open.json")).exits(0);
+    let before = folder.read("open.json");
+    let _held =
+        fs::File::options().read(true).share_mode(1).open(folder.path("open.json")).unwrap();
+    folder.judge(&format!("{run} open.json")).exits(2).says("open in another program; close that");
+    assert_eq!(folder.read("open.json"), before);
+}
+
+#[test]
+fn the_name_of_a_device_is_no_id() {
+    TestFolder::new().judge("new aux").exits(2).says("try `aux-problem`");
+}
+
+#[test]
+fn a_compiler_names_a_source_as_the_user_does() {
+    require!(PYTHON, "gcc");
+    let folder = TestFolder::answering_one(&[]);
+    for name in ["é.c", "ошибка.c", "ошибка.py"] {
+        folder.write(name, "not a program");
+        let message = folder.run(name).has_verdicts("CE").column("message");
+        assert!(message.contains(name), "{message}");
+    }
 }

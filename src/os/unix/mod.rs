@@ -29,6 +29,8 @@ pub const DEFAULT_EDITOR: &str = "vi";
 /// The key that ends what is typed.
 pub const END_OF_INPUT_KEY: &str = "Ctrl-D";
 
+/// The exit status that `abort()` gives, where it raises no signal.
+pub const ABORT_STATUS: Option<i32> = None;
 /// Whether a program's `\n` comes out as `\r\n`.
 pub const PRINTS_CRLF: bool = false;
 /// Whether the system starts a script by its `#!` line.
@@ -103,6 +105,11 @@ pub fn file_identity(path: &Path) -> Option<FileIdentity> {
 /// Whether `path` is a file that this user may run.
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Whether `error` may mean that another program has a file open. That never stands in the way here.
+pub fn is_in_use(_error: &io::Error) -> bool {
+    false
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {

@@ -11,6 +11,9 @@ pub fn own_arguments() -> Vec<OsString> {
     env::args_os().collect()
 }
 
+/// Does nothing, since the shell has expanded any wildcards.
+pub fn expand_wildcards(_paths: &mut Vec<PathBuf>) {}
+
 /// The words of a line that the user has written for this machine, unless a quote is left open.
 pub fn split(line: &str) -> Option<Vec<String>> {
     shlex::split(line)

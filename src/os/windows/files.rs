@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_READ_ATTRIBUTES,
     FILE_WRITE_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandle, GetFileInformationByHandleEx,
@@ -53,6 +54,11 @@ fn open_entry(path: &Path, rights: u32) -> io::Result<File> {
     File::options().access_mode(rights).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
 }
 
+pub fn is_in_use(error: &io::Error) -> bool {
+    let code = error.raw_os_error().unwrap_or(0) as u32;
+    [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&code)
+}
+
 /// Does nothing, since Windows goes by a file's extension.
 pub fn make_executable(_path: &Path) -> io::Result<()> {
     Ok(())
@@ -96,7 +102,7 @@ pub fn make_private_folder(path: &Path) -> bool {
     fs::create_dir_all(path).is_ok() && tempfile::tempfile_in(path).is_ok()
 }
 
-/// Windows locks only files, so this leaves a hidden one in the folder.
+/// Windows locks only files, so this leaves an empty one in the folder.
 pub fn lock_folder(folder: &Path) -> io::Result<File> {
     let path = folder.join(LOCK_NAME);
     let lock = File::options().write(true).create(true).truncate(false).open(path)?;

@@ -22,8 +22,8 @@ use std::ptr::null_mut;
 use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW};
 
 pub use files::{
-    file_identity, lock_folder, make_executable, make_link, make_private_folder, open_plain_file,
-    ordinary_file_builder, read_at, touch_folder, unbuffered_stdin,
+    file_identity, is_in_use, lock_folder, make_executable, make_link, make_private_folder,
+    open_plain_file, ordinary_file_builder, read_at, touch_folder, unbuffered_stdin,
 };
 pub use paths::{
     argument_for_c_program, ascii_path, is_plain_name, os_string_from_bytes, real_path,
@@ -43,6 +43,8 @@ pub const DEFAULT_EDITOR: &str = "notepad";
 /// The keys that end what is typed.
 pub const END_OF_INPUT_KEY: &str = "Ctrl-Z and Enter";
 
+/// The exit status that `abort()` gives, where it raises no signal.
+pub const ABORT_STATUS: Option<i32> = Some(3);
 /// Whether a program's `\n` comes out as `\r\n`, as the system's C library has it.
 pub const PRINTS_CRLF: bool = true;
 /// Whether the system starts a script by its `#!` line.

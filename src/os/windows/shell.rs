@@ -3,7 +3,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::{env, io, mem};
+
+use glob::{MatchOptions, glob_with};
 
 use super::programs::{find_programs, is_batch_file};
 use super::quoting::{self, STOP_PARSING};
@@ -19,6 +21,25 @@ pub fn own_arguments() -> Vec<OsString> {
     words
 }
 
+/// Replaces each path that has a `*` or a `?` with the files that it matches, if there are any. Neither
+/// shell does that, and no file's name has those characters.
+pub fn expand_wildcards(paths: &mut Vec<PathBuf>) {
+    for path in mem::take(paths) {
+        let matches = files_matching(&path.to_string_lossy());
+        paths.extend(if matches.is_empty() { vec![path] } else { matches });
+    }
+}
+
+fn files_matching(pattern: &str) -> Vec<PathBuf> {
+    if !pattern.contains(['*', '?']) {
+        return Vec::new();
+    }
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::default() };
+    // A bracket is plain text on Windows.
+    let matches = glob_with(&pattern.replace('[', "[[]"), options);
+    matches.into_iter().flatten().flatten().collect()
+}
+
 /// A backslash is plain text here, except before a double quote.
 pub fn split(line: &str) -> Option<Vec<String>> {
     // No line holds a NUL, so one can stand for a backslash while the line is split.
@@ -29,7 +50,8 @@ pub fn split(line: &str) -> Option<Vec<String>> {
 pub fn has_operators(line: &str) -> bool {
     let mut unquoted = line.split('"').step_by(2);
     let may_name_variable = line.matches('%').count() >= 2;
-    may_name_variable || unquoted.any(|part| part.contains(['|', '&', '<', '>']))
+    let is_built_in = line.split(' ').next().is_some_and(|name| ["echo", "type"].contains(&name));
+    is_built_in || may_name_variable || unquoted.any(|part| part.contains(['|', '&', '<', '>']))
 }
 
 pub fn quote_path(path: &Path) -> io::Result<Vec<u8>> {

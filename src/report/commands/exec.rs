@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use crate::compile::Program;
 use crate::model::{Source, Verdict};
-use crate::process::{End, Usage};
+use crate::process::{self, End, Usage};
 use crate::report::compiler_warnings::{MAX_WARNINGS, warning_lines};
 use crate::report::console::Console;
 use crate::report::style::{SEPARATOR, Tone, paint_verdict};
@@ -46,9 +46,12 @@ pub fn ended(
     }
     let [cpu, wall] = [usage.cpu, usage.wall].map(show_time);
     let memory = show_size(usage.memory_bytes);
-    parts.push(
-        Tone::Quiet.paint(format!("{cpu} of CPU time{SEPARATOR}{wall} in all{SEPARATOR}{memory}")),
-    );
+    let figures = if process::has_lacked_cpu_time() {
+        format!("{wall} in all; this system tells neither CPU time nor memory")
+    } else {
+        format!("{cpu} of CPU time{SEPARATOR}{wall} in all{SEPARATOR}{memory}")
+    };
+    parts.push(Tone::Quiet.paint(figures));
     // The program's last line may not have ended.
     let gap = if io::stdout().is_terminal() { "\n" } else { "" };
     console.say(format!("{gap}{}", parts.join(SEPARATOR)));

@@ -220,6 +220,8 @@ impl TestFolder {
         command.env("XDG_CACHE_HOME", &self.cache);
         command.env("XDG_CONFIG_HOME", self.outer.path().join("config"));
         command.env(platform::TEMPORARY_FOLDER_VARIABLE, self.scratch());
+        // Kotlin's compiler runs too briefly here to repay the JVM's optimiser.
+        command.env("JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
