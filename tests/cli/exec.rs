@@ -16,7 +16,7 @@ fn the_streams_and_the_status_are_the_programs_own() {
     folder.write("typed", "hello\n");
     let mut command = folder.judge_command("exec a.py -- --local 'b c'");
     let output = folder.output(command.stdin(File::open(folder.path("typed")).unwrap())).exits(7);
-    assert_eq!(output.stdout, "hello ['--local', 'b c'] found\n");
+    assert_eq!(output.printed(), "hello ['--local', 'b c'] found\n");
     output.says("the program exited with status 7").says("CPU time").says("in all");
 }
 
@@ -26,8 +26,8 @@ fn a_case_is_fed_by_its_name() {
     let folder = TestFolder::with_sum();
     folder.write("a.py", SUM);
     folder.write("tests/marked.in", "\u{feff}20 22\n");
-    assert_eq!(folder.judge("exec a.py --case 2").exits(0).stdout, "12\n");
-    assert_eq!(folder.judge("exec a.py --case marked.in").exits(0).stdout, "42\n");
+    assert_eq!(folder.judge("exec a.py --case 2").exits(0).printed(), "12\n");
+    assert_eq!(folder.judge("exec a.py --case marked.in").exits(0).printed(), "42\n");
     folder.judge("exec a.py --case '[12]'").exits(2).says("matches several cases: 1, 2");
     folder.judge("exec a.py --case 9").exits(2).says("no case matches");
 }
@@ -39,7 +39,7 @@ fn a_case_with_named_files_runs_in_a_folder_of_its_own() {
     folder.write("a.py", "open('x.out', 'w').write(open('x.in').read().upper())");
     folder.write("tests/1.in", "quiet\n");
     let output = folder.judge("exec a.py --case 1 --input-file x.in --output-file x.out").exits(0);
-    assert_eq!(output.stdout, "QUIET\n");
+    assert_eq!(output.printed(), "QUIET\n");
     assert!(!folder.exists("x.in") && !folder.exists("x.out") && folder.is_scratch_empty());
 }
 
@@ -50,10 +50,10 @@ fn warnings_and_a_crash_go_to_standard_error() {
     let folder = TestFolder::new();
     folder.write("a.c", "#warning careful\nint main(void) { *(volatile int *)0 = 1; }");
     let output = folder.judge("exec a.c").exits(139).says("warning: a.c:1: #warning careful");
-    assert_eq!(output.says("killed by SIGSEGV").says("--debug may show the line").stdout, "");
+    assert_eq!(output.says("killed by SIGSEGV").says("--debug may show the line").printed(), "");
 
     folder.write("a.c", "oops");
-    assert_eq!(folder.judge("exec a.c").exits(1).says("a.c does not compile").stdout, "");
+    assert_eq!(folder.judge("exec a.c").exits(1).says("a.c does not compile").printed(), "");
 }
 
 #[test]

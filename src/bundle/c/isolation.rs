@@ -129,7 +129,7 @@ fn is_binary(path: &Path) -> bool {
 /// user's own does so for every judge.
 fn is_at_judge(path: &Path, judge: Option<&OnlineJudge>) -> bool {
     for folder in path.ancestors() {
-        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+        let name = text::name(path.strip_prefix(folder).unwrap_or(path));
         if name.starts_with("bits/") || judge.is_some_and(|judge| judge.provides_header(&name)) {
             return true;
         }

@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use crate::text;
+
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The modes in which `open` and its relatives write.
 const WRITING_MODES: [&str; 9] = ["w", "a", "wb", "ab", "wt", "at", "w+", "a+", "r+"];
@@ -34,7 +36,7 @@ impl<'a> Writes<'a> {
     }
 
     pub fn may_include(&self, file: &Path) -> bool {
-        self.endings.iter().any(|ending| file.to_string_lossy().ends_with(ending))
+        self.endings.iter().any(|ending| text::name(file).ends_with(ending))
     }
 }
 

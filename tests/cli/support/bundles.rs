@@ -36,7 +36,7 @@ pub fn compile_and_run(export: &str, name: &str, compiler_line: &str) -> String 
     assert_eq!(compilation.status, 0, "{}\n{export}", compilation.stderr);
 
     let mut program = folder.command(folder.path(executable));
-    folder.output(&mut program).exits(0).stdout
+    folder.output(&mut program).exits(0).printed()
 }
 
 /// Runs `judge bundle LINE` and returns the Rust export, which must come with no remark, compile

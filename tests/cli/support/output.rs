@@ -72,6 +72,11 @@ impl Output {
         self
     }
 
+    /// The standard output of a program other than judge, which ends its lines as its system does.
+    pub fn printed(&self) -> String {
+        if cfg!(windows) { self.stdout.replace("\r\n", "\n") } else { self.stdout.clone() }
+    }
+
     /// One field of each of the report's results, with spaces between.
     pub fn column(&self, field: &str) -> String {
         column(&self.report, field)
@@ -121,8 +126,6 @@ pub fn column(report: &Value, field: &str) -> String {
 
 fn mask_folder(printed: Vec<u8>, root: &Path) -> String {
     let text = String::from_utf8(printed).unwrap();
-    // A program under `judge exec` ends its lines as its system does.
-    let text = if cfg!(windows) { text.replace("\r\n", "\n") } else { text };
     // judge writes paths with slashes, but other programs on Windows do not.
     text.replace(root.to_str().unwrap(), FOLDER_MASK).replace(&with_slashes(root), FOLDER_MASK)
 }
