@@ -51,6 +51,12 @@ def sparse(rng: Random) -> list[Board]:
     return [random_board(rng, (side, side), walls, numbered) for side, walls, numbered in shapes]
 
 
+def nearly_open(rng: Random) -> list[Board]:
+    shapes = [(24, 0.02, 0), (26, 0.02, 0.3), (28, 0.015, 0), (30, 0.02, 0), (30, 0.03, 0.3)]
+    shapes += [(32, 0.02, 0.6)]
+    return [random_board(rng, (side, side), walls, numbered) for side, walls, numbered in shapes]
+
+
 def spoiled(rng: Random) -> list[Board]:
     """Clued boards with one number changed, which leaves many of them unsolvable."""
     boards = clued(rng)
@@ -84,6 +90,7 @@ SETS = {
     "medium": medium,
     "clued": clued,
     "sparse": sparse,
+    "open": nearly_open,
     "spoiled": spoiled,
     "puzzles-10": puzzles(10, difficulty=2, count=50),
     "puzzles-25": puzzles(25, difficulty=2, count=10),

@@ -19,18 +19,19 @@
 
 pub mod board;
 mod branching;
-mod cliques;
+mod cover;
 mod deadline;
+mod dominance;
 pub mod input;
 mod learn;
 mod lists;
 mod lp;
+mod matching;
 mod model;
 mod outcome;
 mod part;
 mod probe;
 mod relaxation;
-mod small;
 mod solver;
 mod state;
 #[cfg(test)]

@@ -101,6 +101,11 @@ impl Model {
         usize::from(segment >= self.first_column_segment)
     }
 
+    /// The segments that cross `segment`, in the order of its cells.
+    pub fn crossings(&self, segment: Variable) -> impl Iterator<Item = Variable> + '_ {
+        self.cells_of[segment].iter().map(move |&cell| self.crossing(segment, cell))
+    }
+
     /// The segment that crosses `segment` at `cell`.
     pub fn crossing(&self, segment: Variable, cell: Variable) -> Variable {
         self.segments_of[cell][1 - self.direction(segment)]

@@ -2,14 +2,15 @@
 //!
 //! "This cell is lit" is stated as `row used + column used - lamp >= 1`. Subtracting the cell's own
 //! lamp, which both segments count, is what makes the bound tight: on open boards it comes within a
-//! few lamps of the minimum, and cuts close much of the rest.
+//! few lamps of the minimum, and cuts close much of the rest. Any other lamp in the column that shows
+//! the row to be used is subtracted as well, and likewise with the two exchanged (`dominance.rs`).
 
-use super::cliques;
 use super::deadline::Deadline;
+use super::dominance;
 use super::lp::proof::Proof;
 use super::lp::simplex::{Simplex, Status, PERTURBATION};
 use super::lp::{self, zero_half, Row, Term};
-use super::model::{index_in, Variable, ROW};
+use super::model::{index_in, Variable};
 use super::part::Part;
 use super::state::State;
 use crate::rng::Rng;
@@ -28,7 +29,7 @@ pub struct Relaxation {
 
 impl Relaxation {
     /// The program for the part's lamp count. All the part's cells must be free.
-    pub fn new(state: &State, part: &Part) -> Self {
+    pub fn new(state: &mut State, part: &Part) -> Self {
         let model = state.model;
         let variables: Vec<Variable> =
             part.variables().filter(|&variable| state.is_free(variable)).collect();
@@ -40,17 +41,20 @@ impl Relaxation {
             terms.extend(free_terms(state, &variables, &[segment], -1));
             rows.push(Row::exactly(terms, i32::from(!state.is_free(segment))));
         }
-        // Each cell that is still dark gets lit.
-        for row in state
-            .with_value(None, &part.segments)
-            .filter(|&segment| model.direction(segment) == ROW)
-        {
-            for &cell in &model.cells_of[row] {
-                let column = model.crossing(row, cell);
-                if state.is_free(column) {
-                    let mut terms = free_terms(state, &variables, &[row, column], 1);
-                    terms.extend(free_terms(state, &variables, &[cell], -1));
-                    rows.push(Row::at_least(terms, 1));
+        // Each dark cell gets lit, and each witness has its segment used. A row without witnesses is
+        // stated only if the cell has no other, which is known at the second of its two segments.
+        let mut has_row = vec![false; model.places.len()];
+        for &segment in variables.iter().filter(|&&variable| !model.is_cell(variable)) {
+            let witnesses = dominance::witnesses(state, segment);
+            for (&cell, mut lamps) in model.cells_of[segment].iter().zip(witnesses) {
+                let crossing = model.crossing(segment, cell);
+                let is_dark = state.is_free(crossing);
+                if !lamps.is_empty() || (is_dark && crossing < segment && !has_row[cell]) {
+                    has_row[cell] = true;
+                    lamps.push(cell);
+                    let mut terms = free_terms(state, &variables, &[segment, crossing], 1);
+                    terms.extend(free_terms(state, &variables, &lamps, -1));
+                    rows.push(Row::at_least(terms, i32::from(is_dark)));
                 }
             }
         }
@@ -110,14 +114,12 @@ impl Relaxation {
         })
     }
 
-    /// Drops the cuts that no longer bind, and adds some that the present solution violates. Returns
+    /// Drops the cuts that no longer bind, and adds some that the solution `values` violates. Returns
     /// whether it has found any.
-    pub fn add_cuts(&mut self, state: &mut State, rng: &mut Rng) -> bool {
+    pub fn add_cuts(&mut self, values: &[f64], rng: &mut Rng) -> bool {
         let max_cuts = 20 + self.rule_count / 10;
-        let values = self.simplex.values();
-        let mut cuts = zero_half::separate(&self.simplex, 3 * max_cuts, rng);
-        cuts.extend(cliques::separate(state, &self.variables, &values));
-        let cuts = lp::deepest_cuts(cuts, &values, max_cuts);
+        let cuts = zero_half::separate(&self.simplex.rows, values, 3 * max_cuts, rng);
+        let cuts = lp::deepest_cuts(cuts, values, max_cuts);
         let has_found_any = !cuts.is_empty();
         self.simplex.change_rows(self.rule_count, cuts);
         has_found_any

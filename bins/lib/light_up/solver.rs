@@ -6,21 +6,28 @@ use super::model::Variable;
 use super::outcome::Outcome;
 use super::part::{self, Part};
 use super::state::State;
-use super::{learn, probe, small, tree};
+use super::{cover, learn, probe, tree};
 use crate::rng::Rng;
+
+/// The search for a cover may always visit this many nodes.
+const LEAST_COVER_NODES: f64 = 300.0;
+/// Its allowance grows with this power of the cells per segment, as the cost of branch and cut does.
+const OPENNESS_EXPONENT: i32 = 6;
+/// It gets only a share of that if there are more clues than this, since its bounds ignore them.
+const FEW_CLUES: usize = 15;
 
 /// The methods that go before branch and cut. Each only saves time, so tests switch them off in
 /// turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Methods {
-    /// How many nodes the search on bit sets may visit in one part.
-    pub small_nodes: usize,
+    /// What the nodes that the search for a cover may visit are multiplied by.
+    pub covering: f64,
     pub probing: bool,
     pub learning: bool,
 }
 
 impl Methods {
-    pub const ALL: Self = Self { small_nodes: 2000, probing: true, learning: true };
+    pub const ALL: Self = Self { covering: 1.0, probing: true, learning: true };
 }
 
 /// Whether some cells have yet to be probed.
@@ -61,12 +68,31 @@ impl<'a> Solver<'a> {
         total
     }
 
+    /// A hasty solver with the same methods, whose state is this one's as it was at `mark`.
+    pub fn hasty_copy(&mut self, mark: usize) -> Self {
+        let mut copy = Self::new(self.state.clone(), self.methods, self.deadline);
+        copy.state.undo(mark);
+        copy.rng = Rng::new(self.rng.next_u64());
+        copy.is_hasty = true;
+        copy
+    }
+
+    /// Improves `lamps`, a solution of `whole` that agrees with the state, in each of the parts that
+    /// `whole` has fallen into.
+    pub fn improve(&mut self, whole: &Part, lamps: &[Variable]) -> Vec<Variable> {
+        let mut improved = whole.lamps(&self.state);
+        for part in part::split(&self.state, &whole.cells, &mut self.seen) {
+            let mut old = lamps.to_vec();
+            old.retain(|cell| part.cells.binary_search(cell).is_ok());
+            improved.extend(
+                self.minimize_part(&part, old.len() + 0, Probing::Done).lamps.unwrap_or(old),
+            );
+        }
+        improved
+    }
+
     /// Like `minimize`, for a part that has just been split off.
     fn minimize_part(&mut self, part: &Part, cutoff: usize, probing: Probing) -> Outcome {
-        if let Some(outcome) = small::minimize(&self.state, part, cutoff, self.methods.small_nodes)
-        {
-            return outcome;
-        }
         let mark = self.state.mark();
         let should_probe = probing == Probing::Due && self.methods.probing;
         let outcome = if should_probe && !probe::by_conflict(&mut self.state, part, self.deadline) {
@@ -90,11 +116,17 @@ impl<'a> Solver<'a> {
             return Outcome::at_least(cutoff);
         }
 
+        let max_nodes = (self.methods.covering * cover_allowance(part)) as usize;
+        let covered = cover::minimize(&mut self.state, part, cutoff, max_nodes, self.deadline);
+        if covered.lamps.is_some() || covered.lower >= cutoff {
+            return Outcome { lower: covered.lower, lamps: covered.lamps.or(lamps) };
+        }
+
         let mark = self.state.mark();
         if self.methods.probing && !probe::by_count(&mut self.state, part, cutoff) {
             return Outcome { lower: cutoff, lamps };
         }
-        let count_bound = probe::count_bound(&self.state, part);
+        let known_bound = probe::count_bound(&self.state, part).max(covered.lower);
         // The tree needs every cell free, so the new facts stay only if they are all about segments.
         let cell_count = part.cells.len();
         if self.state.with_value(None, &part.cells).count() < cell_count {
@@ -104,7 +136,7 @@ impl<'a> Solver<'a> {
         // No solution has more lamps than there are cells, so a larger bound means that there is
         // none.
         let better = tree::minimize(self, part, cutoff.min(cell_count + 1));
-        let lower = if better.lower > cell_count { cutoff } else { better.lower.max(count_bound) };
+        let lower = if better.lower > cell_count { cutoff } else { better.lower.max(known_bound) };
         Outcome { lower, lamps: better.lamps.or(lamps) }
     }
 
@@ -117,4 +149,11 @@ impl<'a> Solver<'a> {
         preferences.sort_by_key(|&cell| self.state.rival_count(cell));
         learn::any_solution(&mut self.state, part, &preferences, self.deadline)
     }
+}
+
+/// How many nodes the search for a cover may visit before branch and cut takes over.
+fn cover_allowance(part: &Part) -> f64 {
+    let openness = part.cells.len() as f64 / part.segments.len() as f64;
+    let share = if part.clues.len() > FEW_CLUES { 0.25 } else { 2.0 };
+    LEAST_COVER_NODES + share * openness.powi(OPENNESS_EXPONENT)
 }

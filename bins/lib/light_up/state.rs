@@ -29,6 +29,7 @@ pub struct Conflict {
     pub variable: Option<Variable>,
 }
 
+#[derive(Clone)]
 pub struct State<'a> {
     pub model: &'a Model,
     values: Vec<Option<bool>>,
@@ -73,9 +74,7 @@ impl<'a> State<'a> {
 
     /// The free segments that cross `segment`.
     pub fn free_crossings(&self, segment: Variable) -> impl Iterator<Item = Variable> + '_ {
-        let cells = self.model.cells_of[segment].iter();
-        let crossings = cells.map(move |&cell| self.model.crossing(segment, cell));
-        crossings.filter(|&crossing| self.is_free(crossing))
+        self.model.crossings(segment).filter(|&crossing| self.is_free(crossing))
     }
 
     /// Those of `variables` that have `value`. `None` picks the free ones.

@@ -8,10 +8,10 @@ use crate::rng::Rng;
 
 /// Branch and cut alone, then with each other method in turn, then as shipped.
 const MIXES: [Methods; 5] = [
-    Methods { small_nodes: 0, probing: false, learning: false },
-    Methods { small_nodes: usize::MAX, probing: false, learning: false },
-    Methods { small_nodes: 0, probing: true, learning: false },
-    Methods { small_nodes: 0, probing: false, learning: true },
+    Methods { covering: 0.0, probing: false, learning: false },
+    Methods { covering: 100.0, probing: false, learning: false },
+    Methods { covering: 0.0, probing: true, learning: false },
+    Methods { covering: 0.0, probing: false, learning: true },
     Methods::ALL,
 ];
 
@@ -126,9 +126,7 @@ fn the_methods_agree_on_larger_boards_however_they_are_turned() {
         let expected = count(solve(&board, None));
         for (step, methods) in MIXES.into_iter().enumerate() {
             board = moved(&board, step != 2);
-            let small_nodes = methods.small_nodes.min(100_000);
-            let answer =
-                solve_with(&board, Methods { small_nodes, ..methods }, Deadline::after(None));
+            let answer = solve_with(&board, methods, Deadline::after(None));
             assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
         }
     }

@@ -19,37 +19,23 @@ use super::solver::{Probing, Solver};
 
 /// Turn 0 searches without cuts. Only parts with at most this many cells have it.
 const MAX_UNCUT_CELLS: usize = 250;
-/// This turn searches to the end.
-const LAST_TURN: usize = 2;
-/// A turn at searching may take a multiple of the pivots before it, and this many more.
-const EXTRA_PIVOTS: usize = 1000;
-const CUT_ROUNDS_PER_POLISH: usize = 6;
-const NODES_PER_ROUNDING: usize = 4;
+/// From this turn on, branches are chosen by trial.
+const FIRST_TURN_WITH_TRIALS: usize = 2;
+/// A turn at searching may take this many pivots more than one at cutting.
+const EXTRA_PIVOTS: usize = 300;
+/// A search may take this many more turns' worth of pivots, times the share that it has closed.
+const REWARD_FOR_PROGRESS: f64 = 8.0;
+/// Cutting gets one polish in this many rounds, times the number of the turn. It has stalled when
+/// that many rounds have together gained less than `LEAST_GAIN`.
+const ROUNDS_PER_STAGE: usize = 6;
+const LEAST_GAIN: f64 = 0.03;
+const NODES_PER_ROUNDING: usize = 8;
+/// Between two polishes, the search makes this many pivots for each cell.
+const POLISH_PIVOTS_PER_CELL: usize = 2;
 /// The relaxation agrees with a lamp if it gives that cell more than this.
 const AGREEMENT: f64 = 0.6;
-/// A part favours cuts if it has more than one clue for this many cells.
-const CELLS_PER_CLUE: usize = 8;
 /// Polishing is tried if the relaxation agrees with at least one in this many lamps.
 const LAMPS_PER_AGREEMENT: usize = 3;
-
-/// How many times the pivots so far may grow during a turn at cutting, and during one at searching.
-struct Growth {
-    cutting: usize,
-    searching: usize,
-}
-
-const GROWTH_FAVOURING_CUTS: Growth = Growth { cutting: 4, searching: 2 };
-const GROWTH_FAVOURING_SEARCH: Growth = Growth { cutting: 2, searching: 5 };
-
-/// Cuts have stalled when this many rounds of them have together gained less than `least_gain`.
-struct Patience {
-    rounds: usize,
-    least_gain: f64,
-}
-
-const USUAL_PATIENCE: Patience = Patience { rounds: 3, least_gain: 0.03 };
-/// The patience in the last turn, for a part that favours cuts.
-const LONG_PATIENCE: Patience = Patience { rounds: 20, least_gain: 0.09 };
 
 struct Node {
     /// The state's mark at the parent.
@@ -58,6 +44,8 @@ struct Node {
     lower: usize,
     /// The branch that leads here. The root has none.
     branch: Option<Branch>,
+    /// The share of the tree that lies below, were each branch to halve it.
+    share: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -70,20 +58,17 @@ struct Branch {
     parent_objective: f64,
 }
 
-/// What a turn at cutting has achieved.
-struct RootBound {
-    lower: usize,
-    /// Whether further cuts are unlikely to lift it.
-    has_stalled: bool,
-}
-
 struct Tree<'a, 'b> {
     solver: &'a mut Solver<'b>,
     part: &'a Part,
     relaxation: Relaxation,
     gains: Gains,
-    /// The state's mark at the root.
+    /// The state's mark at the start.
+    start_mark: usize,
+    /// The state's mark at the root, which adds what holds for all solutions better than the best.
     root_mark: usize,
+    /// The number of pivots at which the search polishes next.
+    next_polish: usize,
     best: Option<Vec<Variable>>,
     /// Only solutions with fewer lamps are wanted.
     cutoff: usize,
@@ -95,7 +80,7 @@ struct Tree<'a, 'b> {
 /// Seeks the part's minimum below `cutoff`. All the part's cells must be free. The state is left as
 /// it was.
 pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
-    let relaxation = Relaxation::new(&solver.state, part);
+    let relaxation = Relaxation::new(&mut solver.state, part);
     let root_mark = solver.state.mark();
     let mut tree = Tree {
         solver,
@@ -103,6 +88,8 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
         gains: Gains::new(&relaxation),
         relaxation,
         root_mark,
+        start_mark: root_mark,
+        next_polish: POLISH_PIVOTS_PER_CELL * part.cells.len(),
         best: None,
         cutoff,
         open_nodes: Vec::new(),
@@ -114,86 +101,68 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
 }
 
 impl Tree<'_, '_> {
-    /// Among many clues, cuts are short, so they cost little and go on paying. In the open they are
-    /// long and slow every pivot, while a branch on a long segment settles much.
-    fn favours_cuts(&self) -> bool {
-        CELLS_PER_CLUE * self.part.clues.len() > self.part.cells.len()
-    }
-
-    fn growth(&self) -> Growth {
-        if self.favours_cuts() {
-            GROWTH_FAVOURING_CUTS
-        } else {
-            GROWTH_FAVOURING_SEARCH
-        }
-    }
-
-    /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if the search ends.
+    /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if a search ends.
     fn take_turns(&mut self) -> usize {
+        let deadline = self.solver.deadline;
+        if self.relaxation.solve(&self.solver.state, self.cutoff, deadline).is_none() {
+            return self.cutoff;
+        }
+        let mut pivots = (self.relaxation.simplex.pivots as f64 * 0.6) as usize + 1;
         let mut proven = 0;
-        let mut turn = if self.part.cells.len() > MAX_UNCUT_CELLS { 1 } else { 0 };
-        while let Some(root) = self.cut_root(turn) {
+        let mut turn = usize::from(self.part.cells.len() > MAX_UNCUT_CELLS);
+        while let Some(lower) = self.cut_root(turn, pivots) {
             let root_basis = self.relaxation.simplex.basis();
-            let lower = root.lower.max(proven);
-            self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None });
-            self.gains.by_trial = !self.solver.is_hasty && (root.has_stalled || turn >= LAST_TURN);
-            self.search(turn);
+            let lower = lower.max(proven);
+            self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None, share: 1.0 });
+            self.gains.by_trial = turn >= FIRST_TURN_WITH_TRIALS;
+            self.search(pivots * 1 + EXTRA_PIVOTS);
 
             proven = self.open_nodes.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
-            if proven == self.cutoff || self.solver.is_hasty || self.solver.deadline.has_passed() {
+            if proven == self.cutoff || self.solver.is_hasty || deadline.has_passed() {
                 return proven;
             }
             self.solver.state.undo(self.root_mark);
             self.relaxation.simplex.set_basis(&root_basis);
+            pivots *= 2;
             turn += 1;
         }
         self.cutoff
     }
 
-    /// Solves the root. After turn 0, it adds cuts until they stall or the pivots so far have
-    /// multiplied. There is no bound to return if it has reached the cutoff.
-    fn cut_root(&mut self, turn: usize) -> Option<RootBound> {
-        let growth = self.growth().cutting;
+    /// Solves the root, and adds cuts until they stall or have taken about `pivots` pivots. Returns
+    /// the bound, unless it has reached the cutoff.
+    fn cut_root(&mut self, turn: usize, pivots: usize) -> Option<usize> {
         let deadline = self.solver.deadline;
+        let last_pivot = self.relaxation.simplex.pivots + pivots;
+        let stage = ROUNDS_PER_STAGE * turn;
         let mut objectives = Vec::new();
-        let mut last_pivot = None;
         loop {
-            let lower = self.relaxation.solve(&self.solver.state, self.cutoff, deadline)?.lower();
+            let proof = self.relaxation.solve(&self.solver.state, self.cutoff, deadline)?;
             let values = self.relaxation.simplex.values();
-            objectives.push(self.relaxation.simplex.objective());
+            let (round, objective) = (objectives.len(), self.relaxation.simplex.objective());
+            objectives.push(objective);
             if !self.round(&values) {
                 return None;
             }
-            if objectives.len() % CUT_ROUNDS_PER_POLISH == 0 && lower < self.cutoff {
+            if turn > 0 && (round + 1) % stage == 0 && proof.lower() < self.cutoff {
                 self.polish(&values);
             }
-            if lower >= self.cutoff {
+            if proof.lower() >= self.cutoff || !self.fix_by_reduced_costs(&proof) {
                 return None;
             }
-            if turn == 0 || deadline.has_passed() {
-                return Some(RootBound { lower, has_stalled: false });
-            }
+            self.root_mark = self.solver.state.mark();
 
-            let has_stalled = self.have_cuts_stalled(&objectives, turn);
-            let pivots = self.relaxation.simplex.pivots;
-            if has_stalled || pivots > *last_pivot.get_or_insert(growth * pivots) {
+            // In turn 0 a stage has no rounds, so the cuts have stalled from the start.
+            let has_stalled = round >= stage && objective - objectives[round - stage] < LEAST_GAIN;
+            if has_stalled
+                || self.relaxation.simplex.pivots > last_pivot
+                || deadline.has_passed()
+                || !self.relaxation.add_cuts(&values, &mut self.solver.rng)
+            {
                 self.relaxation.drop_loose_cuts();
-                return Some(RootBound { lower, has_stalled });
-            }
-            if !self.relaxation.add_cuts(&mut self.solver.state, &mut self.solver.rng) {
-                return Some(RootBound { lower, has_stalled: true });
+                return Some(proof.lower());
             }
         }
-    }
-
-    /// Whether the latest rounds of cuts, which have led to these `objectives`, have gained too
-    /// little.
-    fn have_cuts_stalled(&self, objectives: &[f64], turn: usize) -> bool {
-        let is_patient = self.favours_cuts() && turn == LAST_TURN;
-        let Patience { rounds, least_gain } =
-            if is_patient { LONG_PATIENCE } else { USUAL_PATIENCE };
-        let last = objectives.len() - 1;
-        last >= rounds && objectives[last] - objectives[last - rounds] < least_gain
     }
 
     /// Keeps the lamps that the best solution and `values` agree on, and searches the rest briefly.
@@ -211,23 +180,26 @@ impl Tree<'_, '_> {
         if self.solver.is_hasty || LAMPS_PER_AGREEMENT * agreed.len() < best.len() {
             return;
         }
-        if self.solver.state.assume_all(agreed) {
-            self.solver.is_hasty = true;
-            let outcome = self.solver.minimize(&self.part.cells, self.cutoff, Probing::Done);
-            self.solver.is_hasty = false;
-            self.keep_if_best(outcome.lamps);
+        let mut solver = self.solver.hasty_copy(self.start_mark);
+        if solver.state.assume_all(agreed) {
+            let lamps = solver.improve(self.part, best);
+            self.cutoff = lamps.len();
+            self.best = Some(lamps);
         }
-        self.solver.state.undo(self.root_mark);
     }
 
-    /// Visits open nodes until none is left, or the turn's pivots or the time have run out.
-    fn search(&mut self, turn: usize) {
-        let growth = self.growth().searching;
-        let last_pivot = match turn {
-            LAST_TURN => usize::MAX,
-            _ => growth * self.relaxation.simplex.pivots + EXTRA_PIVOTS,
-        };
-        while self.relaxation.simplex.pivots < last_pivot && !self.solver.deadline.has_passed() {
+    /// Visits open nodes until none is left, or the time has run out, or it has made about `pivots`
+    /// pivots. A search that is getting on may make more, since the next one starts from the root.
+    fn search(&mut self, pivots: usize) {
+        let start = self.relaxation.simplex.pivots;
+        let reward = if self.solver.is_hasty { 0.0 } else { REWARD_FOR_PROGRESS };
+        while !self.solver.deadline.has_passed() {
+            let closed = 1.0 - self.open_nodes.iter().map(|node| node.share).sum::<f64>();
+            if self.relaxation.simplex.pivots - start
+                > pivots + (pivots as f64 * reward * closed) as usize
+            {
+                return;
+            }
             let Some(node) = self.open_nodes.pop() else {
                 return;
             };
@@ -261,7 +233,15 @@ impl Tree<'_, '_> {
             }
             let should_round = self.nodes_visited % NODES_PER_ROUNDING == 0
                 || !values.iter().any(|&value| is_fraction(value));
-            if (should_round && !self.round(&values)) || node.lower >= self.cutoff {
+            if should_round && !self.round(&values) {
+                return;
+            }
+            let pivots = self.relaxation.simplex.pivots;
+            if pivots > self.next_polish && node.lower < self.cutoff {
+                self.polish(&values);
+                self.next_polish = pivots + POLISH_PIVOTS_PER_CELL * self.part.cells.len();
+            }
+            if node.lower >= self.cutoff {
                 return;
             }
 
@@ -285,6 +265,7 @@ impl Tree<'_, '_> {
                             mark: state.mark(),
                             lower: node.lower,
                             branch,
+                            share: node.share / 2.0,
                         });
                     }
                     return;

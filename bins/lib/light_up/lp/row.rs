@@ -25,15 +25,18 @@ impl Row {
         Self { terms, lower, upper: largest_sum.max(lower) }
     }
 
+    /// How far the sum at the point `values` is above the lower limit.
+    pub fn slack(&self, values: &[f64]) -> f64 {
+        let terms = self.terms.iter();
+        let sum: f64 =
+            terms.map(|&(variable, coefficient)| values[variable] * f64::from(coefficient)).sum();
+        sum - f64::from(self.lower)
+    }
+
     /// Roughly the distance by which the point `values` lies beyond the lower limit.
     fn depth(&self, values: &[f64]) -> f64 {
-        let mut activity = 0.0;
-        let mut squared_norm = 0;
-        for &(variable, coefficient) in &self.terms {
-            activity += values[variable] * f64::from(coefficient);
-            squared_norm += coefficient * coefficient;
-        }
-        (f64::from(self.lower) - activity) / f64::from(squared_norm + 1).sqrt()
+        let squared_norm: i32 = self.terms.iter().map(|(_, coefficient)| coefficient.pow(2)).sum();
+        -self.slack(values) / f64::from(squared_norm + 1).sqrt()
     }
 }
 

@@ -169,8 +169,9 @@ impl Simplex {
         vertex.urgencies.extend(vertex.slots.iter().map(BasicVariable::urgency));
     }
 
-    /// Pivots until the optimum, an objective above `limit`, or the end of a run of `pivots`.
-    fn run(&mut self, limit: f64, pivots: usize) -> Status {
+    /// Pivots until the optimum, an objective above `limit`, or the end of a run of `pivots`. Unless
+    /// it `keeps_weights` exact, they only grow, which is quicker and good enough for a few pivots.
+    fn run(&mut self, limit: f64, pivots: usize, keeps_weights: bool) -> Status {
         self.place_variables();
         for _ in 0..pivots {
             if self.vertex.objective > limit {
@@ -184,7 +185,7 @@ impl Simplex {
             else {
                 return Status::Infeasible;
             };
-            self.pivot(slot, excess, entering, entry);
+            self.pivot(slot, excess, (entering, entry), keeps_weights);
         }
         Status::Unfinished
     }
@@ -195,7 +196,7 @@ impl Simplex {
         if self.factors.updates() >= MAX_UPDATES {
             self.set_basis(&self.basis());
         }
-        self.run(limit, MAX_UPDATES - self.factors.updates())
+        self.run(limit, MAX_UPDATES - self.factors.updates(), true)
     }
 
     /// Makes a few pivots, lets `inspect` see the result, and takes the pivots back.
@@ -210,7 +211,7 @@ impl Simplex {
         }
         let vertex = self.vertex.clone();
         let updates = self.factors.updates();
-        let status = self.run(limit, pivots);
+        let status = self.run(limit, pivots, false);
         let result = inspect(self, status);
         self.vertex = vertex;
         self.factors.rewind(updates);
@@ -228,7 +229,7 @@ impl Simplex {
 
     /// Exchanges the variable in `slot`, which is out of bounds by `excess`, for `entering`, which
     /// has `entry` in the tableau's row.
-    fn pivot(&mut self, slot: usize, excess: f64, entering: usize, entry: f64) {
+    fn pivot(&mut self, slot: usize, excess: f64, (entering, entry): Entry, keeps_weights: bool) {
         let vertex = &mut self.vertex;
         let direction = vertex.directions[entering];
         let dual_step = (vertex.reduced_costs[entering] * direction).max(0.0) * direction / entry;
@@ -241,7 +242,7 @@ impl Simplex {
         let step = excess / entry;
         let scale = 1.0 / entry;
         self.factors.solve(
-            [&self.by_column[entering], &self.inverse_row],
+            [&self.by_column[entering], if keeps_weights { &self.inverse_row } else { &[] }],
             |slot, [change, overlap]| {
                 let basic = &mut vertex.slots[slot];
                 let ratio = change * scale;
@@ -265,7 +266,7 @@ impl Simplex {
         self.vertex.objective
     }
 
-    /// The values of the variables, then of the slacks.
+    /// The values of the variables.
     pub fn values(&self) -> Vec<f64> {
         let all_bounds = self.bounds.iter().enumerate();
         let mut values: Vec<f64> = all_bounds
@@ -274,6 +275,7 @@ impl Simplex {
         for basic in self.vertex.basic_variables() {
             values[basic.variable] = basic.value;
         }
+        values.truncate(self.costs.len());
         values
     }
 

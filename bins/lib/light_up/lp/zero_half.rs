@@ -6,11 +6,10 @@
 //! Koster, Zymolka and Kutschka. Only short sums are kept, since dense cuts slow every later pivot.
 
 use super::row::Row;
-use super::simplex::Simplex;
 use crate::rng::Rng;
 
 /// A sum with more members or more slack than this is given up.
-const MAX_MEMBERS: usize = 60;
+const MAX_MEMBERS: usize = 40;
 const MAX_SLACK: f64 = 0.9;
 /// A cut with more terms or a larger coefficient than this is not used.
 const MAX_TERMS: usize = 120;
@@ -48,13 +47,12 @@ struct Elimination {
     violations: Vec<Violation>,
 }
 
-/// Up to `max_cuts` cuts that the present solution of `simplex` violates.
+/// Up to `max_cuts` cuts from `rows` that the point `values` violates.
 ///
 /// Each fractional variable costs a merge of at most `MAX_MEMBERS` members for each sum that has it.
-pub fn separate(simplex: &Simplex, max_cuts: usize, rng: &mut Rng) -> Vec<Row> {
-    let values = simplex.values();
-    let variable_count = simplex.costs.len();
-    let mut elimination = Elimination::new(&simplex.rows, &values, variable_count);
+pub fn separate(rows: &[Row], values: &[f64], max_cuts: usize, rng: &mut Rng) -> Vec<Row> {
+    let variable_count = values.len();
+    let mut elimination = Elimination::new(rows, values, variable_count);
     for (_, variable) in elimination.order_of_variables(rng) {
         elimination.eliminate(variable);
     }
@@ -67,7 +65,7 @@ pub fn separate(simplex: &Simplex, max_cuts: usize, rng: &mut Rng) -> Vec<Row> {
     violations.dedup();
     let mut cuts = Vec::new();
     for violation in violations.iter().take(max_cuts) {
-        let rows = violation.slacks.iter().map(|slack| &simplex.rows[slack - variable_count]);
+        let rows = violation.slacks.iter().map(|slack| &rows[slack - variable_count]);
         cuts.extend(halve(rows, &values));
     }
     cuts
@@ -76,12 +74,11 @@ pub fn separate(simplex: &Simplex, max_cuts: usize, rng: &mut Rng) -> Vec<Row> {
 impl Elimination {
     /// Starts with a sum for each row that has little slack at `values`.
     fn new(rows: &[Row], values: &[f64], variable_count: usize) -> Self {
-        let (values, activities) = values.split_at(variable_count);
         let mut distances: Vec<f64> = values.iter().map(|&value| value.min(1.0 - value)).collect();
         let mut sums = Vec::new();
         let mut sums_with = vec![Vec::new(); variable_count];
-        for (row, &activity) in rows.iter().zip(activities) {
-            let slack = activity - f64::from(row.lower);
+        for row in rows {
+            let slack = row.slack(values).max(0.0);
             distances.push(slack);
             if slack < MAX_SLACK {
                 let mut sum = Sum { members: Vec::new(), is_odd: row.lower % 2 != 0 };
