@@ -10,10 +10,13 @@ use super::relaxation::Relaxation;
 use super::state::{Fact, State};
 
 /// A variable's gains are predicted once each of its values has been seen this often.
-const RELIABLE_COUNT: f64 = 4.0;
-/// Trials end after this many in a row have found no better variable.
-const LOOKAHEAD: usize = 4;
-const TRIAL_PIVOTS: usize = 15;
+const RELIABLE_COUNT: f64 = 1.0;
+/// For each unit of effort, trials end after this many in a row have found no better variable, and
+/// each trial may take `TRIAL_PIVOTS`.
+const LOOKAHEAD: usize = 2;
+const TRIAL_PIVOTS: usize = 10;
+const MAX_EFFORT: usize = 4;
+const WEIGHT_OF_OLD_GAINS: f64 = 0.1;
 
 pub enum Choice {
     /// Branch on the relaxation's variable with this index.
@@ -36,13 +39,22 @@ struct History {
 pub struct Gains {
     /// For each of the relaxation's variables, the histories of false and of true.
     histories: Vec<[History; 2]>,
-    /// Whether to measure the gains that cannot yet be predicted reliably.
-    pub by_trial: bool,
+    /// How much goes into measuring the gains that cannot yet be predicted reliably. At 0, nothing.
+    effort: usize,
 }
 
 impl Gains {
     pub fn new(relaxation: &Relaxation) -> Self {
-        Self { histories: vec![Default::default(); relaxation.variables.len()], by_trial: false }
+        Self { histories: vec![Default::default(); relaxation.variables.len()], effort: 0 }
+    }
+
+    /// Prepares for a search with new cuts, in which the old gains count for little.
+    pub fn restart(&mut self, effort: usize) {
+        self.effort = effort.min(MAX_EFFORT);
+        for history in self.histories.iter_mut().flatten() {
+            history.sum *= WEIGHT_OF_OLD_GAINS;
+            history.count *= WEIGHT_OF_OLD_GAINS;
+        }
     }
 
     /// Notes the `gain` from moving the variable at `index` from `fraction` to `value`.
@@ -62,7 +74,8 @@ impl Gains {
     }
 
     fn needs_trial(&self, index: usize) -> bool {
-        self.by_trial && self.histories[index].iter().any(|history| history.count < RELIABLE_COUNT)
+        self.effort > 0
+            && self.histories[index].iter().any(|history| history.count < RELIABLE_COUNT)
     }
 
     /// Chooses among the free variables that are fractional in `values`, the solution just found, or
@@ -82,14 +95,19 @@ impl Gains {
         let mut trials_in_vain = 0;
         for (index, mut gains) in candidates {
             if self.needs_trial(index) {
-                if trials_in_vain >= LOOKAHEAD || deadline.has_passed() {
+                if trials_in_vain >= LOOKAHEAD * self.effort || deadline.has_passed() {
                     continue;
                 }
                 trials_in_vain += 1;
                 let variable = relaxation.variables[index];
                 for value in [false, true] {
-                    let Some(estimate) = try_out((variable, value), relaxation, state, cutoff)
-                    else {
+                    let Some(estimate) = try_out(
+                        (variable, value),
+                        relaxation,
+                        state,
+                        cutoff,
+                        TRIAL_PIVOTS * self.effort,
+                    ) else {
                         return Some(Choice::Forced((variable, !value)));
                     };
                     gains[usize::from(value)] = estimate - objective;
@@ -140,17 +158,18 @@ fn score([down, up]: GainPair) -> f64 {
     down.max(1e-3) * up.max(1e-3)
 }
 
-/// An estimate of the objective if `fact` held. There is none if no solution with that fact has
-/// fewer than `cutoff` lamps.
+/// An estimate of the objective if `fact` held, from a few `pivots`. There is none if no
+/// solution with that fact has fewer than `cutoff` lamps.
 fn try_out(
     fact: Fact,
     relaxation: &mut Relaxation,
     state: &mut State,
     cutoff: usize,
+    pivots: usize,
 ) -> Option<f64> {
     let mark = state.mark();
     let estimate =
-        if state.assume(fact) { relaxation.estimate(state, cutoff, TRIAL_PIVOTS) } else { None };
+        if state.assume(fact) { relaxation.estimate(state, cutoff, pivots) } else { None };
     state.undo(mark);
     estimate
 }

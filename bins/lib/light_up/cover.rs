@@ -1,4 +1,4 @@
-//! A search for the segments to use, for parts with long segments.
+//! A search for the segments to use, for small parts and for those with long segments.
 //!
 //! The used segments must *cover* the dark cells: each such cell lies in one of them. Once they are
 //! chosen, placing the lamps is a matching problem. So the many lightings that differ only in which

@@ -35,8 +35,8 @@ pub struct Matching {
 impl Matching {
     pub const EMPTY: Self = Self { matched: [0; 2], partners: [[0; CAPACITY]; 2] };
 
-    /// Becomes a largest matching among the segments `within`, and keeps what it can of its pairs,
-    /// which must be in `graph`.
+    /// Becomes a largest matching among the segments `within`. It keeps the pairs that lie there,
+    /// which must be in `graph`, and grows from `side`.
     pub fn maximize(&mut self, graph: &Graph, side: usize, within: [Set; 2]) {
         for side in [ROW, COLUMN] {
             for segment in members(self.matched[side] & !within[side]) {

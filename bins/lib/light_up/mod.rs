@@ -9,11 +9,11 @@
 //! | `board.rs`, `input.rs` | The board as the puzzle states it, and its reader. |
 //! | `model.rs`, `state.rs` | The variables, and a partial assignment of them. |
 //! | `part.rs`, `solver.rs` | Split the board into parts, and choose the methods for each. |
-//! | `small.rs` | A search on bit sets, for contest boards and the small parts of large ones. |
 //! | `probe.rs` | Deduction by trial, which nearly solves published puzzles. |
 //! | `learn.rs` | Conflict-driven search, for a first solution or a proof that there is none. |
-//! | `tree.rs`, `branching.rs` | Branch and cut, for open boards. |
-//! | `relaxation.rs`, `cliques.rs`, `lp/` | The linear program and the cuts that give it its bounds. |
+//! | `cover.rs`, `matching.rs` | A search for the segments to use, for small parts and open ones. |
+//! | `tree.rs`, `branching.rs` | Branch and cut, for all other parts. |
+//! | `relaxation.rs`, `dominance.rs`, `lp/` | The linear program and the cuts that give it its bounds. |
 //! | `outcome.rs`, `deadline.rs` | What a method returns, and when it has to stop. |
 //! | `lists.rs` | Many short lists in one allocation. |
 

@@ -25,6 +25,11 @@ impl Part {
         index_in(&self.cells, cell)
     }
 
+    /// The cells per segment, which is half the length of an average segment.
+    pub fn openness(&self) -> f64 {
+        self.cells.len() as f64 / self.segments.len() as f64
+    }
+
     /// The cells that have got a lamp since the split.
     pub fn lamps(&self, state: &State) -> Vec<Variable> {
         state.with_value(Some(true), &self.cells).collect()

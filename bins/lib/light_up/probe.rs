@@ -52,7 +52,7 @@ pub fn count_bound(state: &State, part: &Part) -> usize {
 /// Marks a segment as used if leaving it unused, and so using all that cross it, would lift
 /// `count_bound` to `cutoff`. Returns false if no solution then has fewer than `cutoff` lamps.
 ///
-/// This settles boards with hardly any walls, where the linear relaxation is at its weakest.
+/// This settles boards with hardly any walls, even those that are too large for `cover.rs`.
 pub fn by_count(state: &mut State, part: &Part, cutoff: usize) -> bool {
     let used = used_segments_by_direction(state, part);
     let mut needed = Vec::new();

@@ -11,10 +11,12 @@ use crate::rng::Rng;
 
 /// The search for a cover may always visit this many nodes.
 const LEAST_COVER_NODES: f64 = 300.0;
-/// Its allowance grows with this power of the cells per segment, as the cost of branch and cut does.
-const OPENNESS_EXPONENT: i32 = 6;
-/// It gets only a share of that if there are more clues than this, since its bounds ignore them.
+/// It may visit more in an open part, where it does best and branch and cut does worst: a factor
+/// times this power of the openness. Many clues make the factor small, since its bounds ignore them.
+const OPENNESS_EXPONENT: i32 = 8;
 const FEW_CLUES: usize = 15;
+const FACTOR_WITH_FEW_CLUES: f64 = 0.15;
+const FACTOR_WITH_MANY_CLUES: f64 = 0.005;
 
 /// The methods that go before branch and cut. Each only saves time, so tests switch them off in
 /// turn.
@@ -84,9 +86,9 @@ impl<'a> Solver<'a> {
         for part in part::split(&self.state, &whole.cells, &mut self.seen) {
             let mut old = lamps.to_vec();
             old.retain(|cell| part.cells.binary_search(cell).is_ok());
-            improved.extend(
-                self.minimize_part(&part, old.len() + 0, Probing::Done).lamps.unwrap_or(old),
-            );
+            // An equally good solution is welcome too, since it gives the next attempt a new start.
+            let outcome = self.minimize_part(&part, old.len() + 1, Probing::Done);
+            improved.extend(outcome.lamps.unwrap_or(old));
         }
         improved
     }
@@ -135,8 +137,8 @@ impl<'a> Solver<'a> {
 
         // No solution has more lamps than there are cells, so a larger bound means that there is
         // none.
-        let better = tree::minimize(self, part, cutoff.min(cell_count + 1));
-        let lower = if better.lower > cell_count { cutoff } else { better.lower.max(known_bound) };
+        let better = tree::minimize(self, part, known_bound, cutoff.min(cell_count + 1));
+        let lower = if better.lower > cell_count { cutoff } else { better.lower };
         Outcome { lower, lamps: better.lamps.or(lamps) }
     }
 
@@ -153,7 +155,7 @@ impl<'a> Solver<'a> {
 
 /// How many nodes the search for a cover may visit before branch and cut takes over.
 fn cover_allowance(part: &Part) -> f64 {
-    let openness = part.cells.len() as f64 / part.segments.len() as f64;
-    let share = if part.clues.len() > FEW_CLUES { 0.25 } else { 2.0 };
-    LEAST_COVER_NODES + share * openness.powi(OPENNESS_EXPONENT)
+    let factor =
+        if part.clues.len() > FEW_CLUES { FACTOR_WITH_MANY_CLUES } else { FACTOR_WITH_FEW_CLUES };
+    LEAST_COVER_NODES + factor * part.openness().powi(OPENNESS_EXPONENT)
 }

@@ -2,6 +2,7 @@
 
 use super::board::{Board, Square};
 use super::deadline::Deadline;
+use super::matching::{members, Graph, Matching, Set, CAPACITY};
 use super::solver::Methods;
 use super::{solve, solve_with, Answer};
 use crate::rng::Rng;
@@ -84,6 +85,23 @@ fn brute_force(
     counts.into_iter().min()
 }
 
+/// The minimum by brute force, for a board of at most 64 squares.
+fn fewest_lamps(board: &Board) -> Option<usize> {
+    let cells = (0..board.squares.len()).filter(|&place| board.is_empty_at(place));
+    brute_force(board, &mut Vec::new(), cells.map(|place| 1 << place).sum(), u64::MAX)
+}
+
+/// The size of a largest matching, by trying every partner for the first row, and none.
+fn most_pairs(graph: &Graph, [rows, columns]: [Set; 2]) -> u32 {
+    let Some(row) = members(rows).next() else {
+        return 0;
+    };
+    let other_rows = rows ^ 1 << row;
+    members(graph[0][row] & columns)
+        .map(|column| 1 + most_pairs(graph, [other_rows, columns ^ 1 << column]))
+        .fold(most_pairs(graph, [other_rows, columns]), u32::max)
+}
+
 fn count(answer: Answer) -> Option<usize> {
     match answer {
         Answer::Minimum(lamps) => Some(lamps.len()),
@@ -107,9 +125,7 @@ fn every_method_agrees_with_brute_force() {
     let mut unsolvable = 0;
     for seed in 0..3000 {
         let board = random_board(&mut Rng::new(seed), if seed % 2 == 0 { 1..7 } else { 5..7 });
-        let cells = (0..board.squares.len()).filter(|&place| board.squares[place] == Square::Empty);
-        let expected =
-            brute_force(&board, &mut Vec::new(), cells.map(|place| 1 << place).sum(), u64::MAX);
+        let expected = fewest_lamps(&board);
         unsolvable += usize::from(expected.is_none());
         for methods in MIXES {
             let answer = solve_with(&board, methods, Deadline::after(None));
@@ -117,6 +133,45 @@ fn every_method_agrees_with_brute_force() {
         }
     }
     assert!((200..2000).contains(&unsolvable), "{unsolvable} unsolvable");
+}
+
+/// Long segments and few clues are where lamps slide most, and where most covers are alike.
+#[test]
+fn covers_and_dominance_agree_with_brute_force_on_open_boards() {
+    for seed in 0..400 {
+        let rng = &mut Rng::new(seed);
+        let mut board = Board::empty(4 + rng.below(3), 6 + rng.below(2));
+        for _ in 0..2 + rng.below(5) {
+            let place = rng.below(board.squares.len());
+            let is_numbered = seed % 2 == 1 && rng.chance(0.5);
+            board.squares[place] = Square::Wall(is_numbered.then_some(rng.below(3) as u8));
+        }
+        let expected = fewest_lamps(&board);
+        for methods in &MIXES[..2] {
+            let answer = solve_with(&board, *methods, Deadline::after(None));
+            assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
+        }
+    }
+}
+
+#[test]
+fn a_matching_stays_as_large_as_brute_force_allows_while_its_segments_change() {
+    for seed in 0..300 {
+        let rng = &mut Rng::new(seed);
+        let mut graph = [[0; CAPACITY]; 2];
+        for _ in 0..rng.below(25) {
+            let (row, column) = (rng.below(7), rng.below(7));
+            graph[0][row] |= 1 << column;
+            graph[1][column] |= 1 << row;
+        }
+        let mut matching = Matching::EMPTY;
+        for side in [0, 1, 0, 1] {
+            let within = [rng.below(128) as Set, rng.below(128) as Set];
+            matching.maximize(&graph, side, within);
+            let sizes = matching.matched.map(Set::count_ones);
+            assert_eq!(sizes, [most_pairs(&graph, within); 2], "seed {seed}");
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,8 @@
 //!
 //! The search is depth first, and on the way it rounds the relaxation's values to solutions. Some
 //! parts yield to a few branches and others only to many cuts, so cutting and searching take turns,
-//! with growing budgets of pivots. The time is exponential at worst.
+//! with budgets of pivots that double. Each search starts from the root again. The time is
+//! exponential at worst.
 //!
 //! A node is dropped only on an exact proof, and a solution is accepted only from the propagation of
 //! the rules. So rounding errors cannot change the result.
@@ -15,20 +16,27 @@ use super::model::Variable;
 use super::outcome::Outcome;
 use super::part::Part;
 use super::relaxation::Relaxation;
-use super::solver::{Probing, Solver};
+use super::solver::Solver;
 
 /// Turn 0 searches without cuts. Only parts with at most this many cells have it.
 const MAX_UNCUT_CELLS: usize = 250;
-/// From this turn on, branches are chosen by trial.
-const FIRST_TURN_WITH_TRIALS: usize = 2;
-/// A turn at searching may take this many pivots more than one at cutting.
-const EXTRA_PIVOTS: usize = 300;
+/// After this turn, branches are chosen by trial, with growing effort.
+const LAST_TURN_WITHOUT_TRIALS: usize = 1;
+/// A turn at searching may take this many pivots for each of a turn at cutting, times the square of
+/// the part's openness, and `EXTRA_PIVOTS` more. In the open, cuts are long and slow every pivot,
+/// while a branch on a long segment settles much.
+const SEARCH_PER_CUTTING: f64 = 0.2;
+const EXTRA_PIVOTS: f64 = 300.0;
 /// A search may take this many more turns' worth of pivots, times the share that it has closed.
 const REWARD_FOR_PROGRESS: f64 = 8.0;
 /// Cutting gets one polish in this many rounds, times the number of the turn. It has stalled when
 /// that many rounds have together gained less than `LEAST_GAIN`.
 const ROUNDS_PER_STAGE: usize = 6;
 const LEAST_GAIN: f64 = 0.03;
+/// A node gets cuts of its own if its branch has gained less than `NO_GAIN`, and it is closer than
+/// `NEARLY_CLOSED` to being dropped.
+const NO_GAIN: f64 = 0.002;
+const NEARLY_CLOSED: f64 = 0.1;
 const NODES_PER_ROUNDING: usize = 8;
 /// Between two polishes, the search makes this many pivots for each cell.
 const POLISH_PIVOTS_PER_CELL: usize = 2;
@@ -77,9 +85,9 @@ struct Tree<'a, 'b> {
     nodes_visited: usize,
 }
 
-/// Seeks the part's minimum below `cutoff`. All the part's cells must be free. The state is left as
-/// it was.
-pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
+/// Seeks the part's minimum below `cutoff`, given that it is at least `lower`. All the part's cells
+/// must be free. The state is left as it was.
+pub fn minimize(solver: &mut Solver, part: &Part, lower: usize, cutoff: usize) -> Outcome {
     let relaxation = Relaxation::new(&mut solver.state, part);
     let root_mark = solver.state.mark();
     let mut tree = Tree {
@@ -95,34 +103,33 @@ pub fn minimize(solver: &mut Solver, part: &Part, cutoff: usize) -> Outcome {
         open_nodes: Vec::new(),
         nodes_visited: 0,
     };
-    let lower = tree.take_turns();
+    let lower = tree.take_turns(lower);
     tree.solver.state.undo(root_mark);
     Outcome { lower, lamps: tree.best }
 }
 
 impl Tree<'_, '_> {
     /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if a search ends.
-    fn take_turns(&mut self) -> usize {
+    fn take_turns(&mut self, mut proven: usize) -> usize {
         let deadline = self.solver.deadline;
         if self.relaxation.solve(&self.solver.state, self.cutoff, deadline).is_none() {
             return self.cutoff;
         }
-        let mut pivots = (self.relaxation.simplex.pivots as f64 * 0.6) as usize + 1;
-        let mut proven = 0;
+        let mut pivots = self.relaxation.simplex.pivots / 2 + 1;
         let mut turn = usize::from(self.part.cells.len() > MAX_UNCUT_CELLS);
         while let Some(lower) = self.cut_root(turn, pivots) {
-            let root_basis = self.relaxation.simplex.basis();
             let lower = lower.max(proven);
             self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None, share: 1.0 });
-            self.gains.by_trial = turn >= FIRST_TURN_WITH_TRIALS;
-            self.search(pivots * 1 + EXTRA_PIVOTS);
+            self.gains.restart(turn.saturating_sub(LAST_TURN_WITHOUT_TRIALS));
+            self.search(
+                pivots as f64 * SEARCH_PER_CUTTING * self.part.openness().powi(2) + EXTRA_PIVOTS,
+            );
 
             proven = self.open_nodes.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
             if proven == self.cutoff || self.solver.is_hasty || deadline.has_passed() {
                 return proven;
             }
             self.solver.state.undo(self.root_mark);
-            self.relaxation.simplex.set_basis(&root_basis);
             pivots *= 2;
             turn += 1;
         }
@@ -190,14 +197,12 @@ impl Tree<'_, '_> {
 
     /// Visits open nodes until none is left, or the time has run out, or it has made about `pivots`
     /// pivots. A search that is getting on may make more, since the next one starts from the root.
-    fn search(&mut self, pivots: usize) {
+    fn search(&mut self, pivots: f64) {
         let start = self.relaxation.simplex.pivots;
         let reward = if self.solver.is_hasty { 0.0 } else { REWARD_FOR_PROGRESS };
         while !self.solver.deadline.has_passed() {
             let closed = 1.0 - self.open_nodes.iter().map(|node| node.share).sum::<f64>();
-            if self.relaxation.simplex.pivots - start
-                > pivots + (pivots as f64 * reward * closed) as usize
-            {
+            if (self.relaxation.simplex.pivots - start) as f64 > pivots * (1.0 + reward * closed) {
                 return;
             }
             let Some(node) = self.open_nodes.pop() else {
@@ -227,6 +232,13 @@ impl Tree<'_, '_> {
                 node.branch.take()
             {
                 self.gains.record(index, value, parent_fraction, objective - parent_objective);
+                // Where the bound is stuck just short of closing the node, branches elsewhere on the
+                // board would multiply in vain, whereas the slightest cut ends the matter.
+                let is_stuck = objective - parent_objective < NO_GAIN
+                    && objective + NEARLY_CLOSED > (self.cutoff - 1) as f64;
+                if is_stuck && self.relaxation.add_cuts(&values, &mut self.solver.rng) {
+                    continue;
+                }
             }
             if !self.fix_by_reduced_costs(&proof) {
                 return;
@@ -253,20 +265,12 @@ impl Tree<'_, '_> {
                     }
                 }
                 Some(Choice::Branch { index, first_value }) => {
+                    let (mark, lower, share) = (state.mark(), node.lower, node.share / 2.0);
+                    let (parent_fraction, parent_objective) = (values[index], objective);
                     for value in [!first_value, first_value] {
-                        let parent_fraction = values[index];
-                        let branch = Some(Branch {
-                            index,
-                            value,
-                            parent_fraction,
-                            parent_objective: objective,
-                        });
-                        self.open_nodes.push(Node {
-                            mark: state.mark(),
-                            lower: node.lower,
-                            branch,
-                            share: node.share / 2.0,
-                        });
+                        let branch =
+                            Some(Branch { index, value, parent_fraction, parent_objective });
+                        self.open_nodes.push(Node { mark, lower, branch, share });
                     }
                     return;
                 }
