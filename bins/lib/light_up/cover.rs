@@ -102,9 +102,7 @@ impl Search<'_, '_> {
                 self.dark[side][index] |= 1 << self.indices[crossing];
             }
         }
-        for &cell in &self.part.cells {
-            self.toggle_site(cell);
-        }
+        self.toggle_sites(&self.part.cells);
         Some(Node {
             free,
             needed: [0; 2],
@@ -118,11 +116,13 @@ impl Search<'_, '_> {
         self.state.model.segments_of[cell].map(|segment| self.indices[segment])
     }
 
-    /// Adds `cell` to the sites, or takes it out.
-    fn toggle_site(&mut self, cell: Variable) {
-        let [row, column] = self.segments_of(cell);
-        self.sites[ROW][row] ^= 1 << column;
-        self.sites[COLUMN][column] ^= 1 << row;
+    /// Adds `cells` to the sites, or takes them out.
+    fn toggle_sites(&mut self, cells: &[Variable]) {
+        for &cell in cells {
+            let [row, column] = self.segments_of(cell);
+            self.sites[ROW][row] ^= 1 << column;
+            self.sites[COLUMN][column] ^= 1 << row;
+        }
     }
 
     /// The segments of `side` that `node` must use.
@@ -237,21 +237,21 @@ impl Search<'_, '_> {
     /// Visits `node` with one more `fact` about a cell, and with all that follows from it.
     fn try_cell(&mut self, mut node: Node, fact: Fact) {
         let model = self.state.model;
-        let (mark, sites) = (self.state.mark(), self.sites);
+        let mark = self.state.mark();
         if self.state.assume(fact) {
-            for (variable, value) in self.state.facts_since(mark).collect::<Vec<_>>() {
-                match (model.is_cell(variable), value) {
-                    (true, false) => self.toggle_site(variable),
-                    (false, true) => {
-                        node.free[model.direction(variable)] &= !(1 << self.indices[variable]);
-                    }
-                    _ => {}
+            let mut lost_sites = Vec::new();
+            for (variable, value) in self.state.facts_since(mark) {
+                if model.is_cell(variable) && !value {
+                    lost_sites.push(variable);
+                } else if !model.is_cell(variable) && value {
+                    node.free[model.direction(variable)] &= !(1 << self.indices[variable]);
                 }
             }
             node.lamps = [Matching::EMPTY; 2];
+            self.toggle_sites(&lost_sites);
             self.visit(node);
+            self.toggle_sites(&lost_sites);
         }
-        self.sites = sites;
         self.state.undo(mark);
     }
 

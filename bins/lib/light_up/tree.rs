@@ -18,15 +18,12 @@ use super::part::Part;
 use super::relaxation::Relaxation;
 use super::solver::Solver;
 
-/// Turn 0 searches without cuts. Only parts with at most this many cells have it.
-const MAX_UNCUT_CELLS: usize = 250;
 /// After this turn, branches are chosen by trial, with growing effort.
 const LAST_TURN_WITHOUT_TRIALS: usize = 1;
-/// A turn at searching may take this many pivots for each of a turn at cutting, times the square of
-/// the part's openness, and `EXTRA_PIVOTS` more. In the open, cuts are long and slow every pivot,
-/// while a branch on a long segment settles much.
-const SEARCH_PER_CUTTING: f64 = 0.2;
-const EXTRA_PIVOTS: f64 = 300.0;
+/// A part favours cuts if it has more than one clue for this many cells.
+const CELLS_PER_CLUE: usize = 8;
+/// A turn at searching may take a multiple of the pivots of one at cutting, and this many more.
+const EXTRA_PIVOTS: f64 = 50.0;
 /// A search may take this many more turns' worth of pivots, times the share that it has closed.
 const REWARD_FOR_PROGRESS: f64 = 8.0;
 /// Cutting gets one polish in this many rounds, times the number of the turn. It has stalled when
@@ -109,6 +106,18 @@ pub fn minimize(solver: &mut Solver, part: &Part, lower: usize, cutoff: usize) -
 }
 
 impl Tree<'_, '_> {
+    /// How many pivots a turn at searching gets for each one of a turn at cutting.
+    ///
+    /// Among many clues, cuts are short, so they cost little and go on paying. In the open they are
+    /// long and slow every pivot, while a branch on a long segment settles much.
+    fn search_per_cutting(&self) -> f64 {
+        if CELLS_PER_CLUE * self.part.clues.len() > self.part.cells.len() {
+            0.1
+        } else {
+            0.2 * self.part.openness().powi(2)
+        }
+    }
+
     /// Cuts and searches in turn. Returns the proven bound, which is the cutoff if a search ends.
     fn take_turns(&mut self, mut proven: usize) -> usize {
         let deadline = self.solver.deadline;
@@ -116,14 +125,12 @@ impl Tree<'_, '_> {
             return self.cutoff;
         }
         let mut pivots = self.relaxation.simplex.pivots / 2 + 1;
-        let mut turn = usize::from(self.part.cells.len() > MAX_UNCUT_CELLS);
+        let mut turn = 1;
         while let Some(lower) = self.cut_root(turn, pivots) {
             let lower = lower.max(proven);
             self.open_nodes.push(Node { mark: self.root_mark, lower, branch: None, share: 1.0 });
             self.gains.restart(turn.saturating_sub(LAST_TURN_WITHOUT_TRIALS));
-            self.search(
-                pivots as f64 * SEARCH_PER_CUTTING * self.part.openness().powi(2) + EXTRA_PIVOTS,
-            );
+            self.search(pivots as f64 * self.search_per_cutting() + EXTRA_PIVOTS);
 
             proven = self.open_nodes.drain(..).map(|node| node.lower).fold(self.cutoff, usize::min);
             if proven == self.cutoff || self.solver.is_hasty || deadline.has_passed() {
@@ -151,7 +158,7 @@ impl Tree<'_, '_> {
             if !self.round(&values) {
                 return None;
             }
-            if turn > 0 && (round + 1) % stage == 0 && proof.lower() < self.cutoff {
+            if (round + 1) % stage == 0 && proof.lower() < self.cutoff {
                 self.polish(&values);
             }
             if proof.lower() >= self.cutoff || !self.fix_by_reduced_costs(&proof) {
@@ -159,7 +166,6 @@ impl Tree<'_, '_> {
             }
             self.root_mark = self.solver.state.mark();
 
-            // In turn 0 a stage has no rounds, so the cuts have stalled from the start.
             let has_stalled = round >= stage && objective - objectives[round - stage] < LEAST_GAIN;
             if has_stalled
                 || self.relaxation.simplex.pivots > last_pivot
