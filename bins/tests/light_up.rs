@@ -19,7 +19,9 @@ fn test_data(name: &str) -> String {
 /// The expected answers were proven by CP-SAT.
 #[test]
 fn large_boards_get_their_known_minima() {
-    for name in ["medium", "clued-25-to-50", "clued-100", "open-20", "unsolvable", "published"] {
+    let open = ["open-20", "open-24-to-32", "sparse-30"];
+    let others = ["medium", "clued-25-to-50", "clued-100", "unsolvable", "published"];
+    for name in open.into_iter().chain(others) {
         let output = answers(PROGRAM, &[], test_data(&format!("large/{name}.in")));
         assert_eq!(output, test_data(&format!("large/{name}.ans")), "{name}");
     }
@@ -66,8 +68,8 @@ fn show_draws_the_lit_board() {
 
 #[test]
 fn a_time_limit_gives_bounds_and_the_run_goes_on() {
-    let output = answers(PROGRAM, &["--time-limit", "0"], test_data("large/open-20.in"));
-    let minima = test_data("large/open-20.ans");
+    let output = answers(PROGRAM, &["--time-limit", "0"], test_data("large/sparse-30.in"));
+    let minima = test_data("large/sparse-30.ans");
     assert_eq!(output.lines().count(), minima.lines().count());
     for (line, minimum) in output.lines().zip(minima.lines()) {
         let bounds = line.strip_prefix("Unfinished: at least ").unwrap();

@@ -19,7 +19,7 @@ use super::state::{Fact, State};
 /// The clock is read once for this many nodes.
 const NODES_PER_CLOCK_READING: usize = 1024;
 
-/// Each pair of sets or matchings is indexed by side.
+/// A choice of some segments to use. Each pair of sets or matchings is indexed by side.
 #[derive(Clone, Copy)]
 struct Node {
     /// The segments that need not be used so far. All the others must be.
@@ -43,6 +43,7 @@ struct Search<'a, 'b> {
     dark: Graph,
     /// The pairs of segments that share a cell which holds a lamp or still may.
     sites: Graph,
+    /// The most lamps that a solution may have.
     budget: u32,
     solution: Option<Vec<Variable>>,
     nodes_left: usize,
@@ -219,6 +220,7 @@ impl Search<'_, '_> {
     fn cell_of_tightest_clue(&self, node: &Node) -> Option<Variable> {
         let mut tightest = (usize::MAX, None);
         for &clue in &self.part.clues {
+            // No clue lacks more than 4 lamps, so this offset keeps the margin from being negative.
             let mut margin = 4 - self.state.missing_lamps(clue);
             let mut choice = None;
             for cell in self.state.with_value(None, &self.state.model.clue_cells[clue]) {

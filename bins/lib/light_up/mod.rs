@@ -13,7 +13,7 @@
 //! | `learn.rs` | Conflict-driven search, for a first solution or a proof that there is none. |
 //! | `cover.rs`, `matching.rs` | A search for the segments to use, for small parts and open ones. |
 //! | `tree.rs`, `branching.rs` | Branch and cut, for all other parts. |
-//! | `relaxation.rs`, `dominance.rs`, `lp/` | The linear program and the cuts that give it its bounds. |
+//! | `relaxation.rs`, `dominance.rs`, `lp/` | The linear program and cuts that give it bounds. |
 //! | `outcome.rs`, `deadline.rs` | What a method returns, and when it has to stop. |
 //! | `lists.rs` | Many short lists in one allocation. |
 

@@ -41,8 +41,8 @@ impl Relaxation {
             terms.extend(free_terms(state, &variables, &[segment], -1));
             rows.push(Row::exactly(terms, i32::from(!state.is_free(segment))));
         }
-        // Each dark cell gets lit, and each witness has its segment used. A row without witnesses is
-        // stated only if the cell has no other, which is known at the second of its two segments.
+        // Each dark cell gets lit, and a lamp on a witness implies that its segment is used. A row
+        // without witnesses is needed only if the cell gets no other from either of its segments.
         let mut has_row = vec![false; model.places.len()];
         for &segment in variables.iter().filter(|&&variable| !model.is_cell(variable)) {
             let witnesses = dominance::witnesses(state, segment);

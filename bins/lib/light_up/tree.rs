@@ -26,8 +26,8 @@ const CELLS_PER_CLUE: usize = 8;
 const EXTRA_PIVOTS: f64 = 50.0;
 /// A search may take this many more turns' worth of pivots, times the share that it has closed.
 const REWARD_FOR_PROGRESS: f64 = 8.0;
-/// Cutting gets one polish in this many rounds, times the number of the turn. It has stalled when
-/// that many rounds have together gained less than `LEAST_GAIN`.
+/// A *stage* has this many rounds of cuts, times the number of the turn, and ends with a polish. Cuts
+/// have stalled when a stage's worth of rounds has gained less than `LEAST_GAIN`.
 const ROUNDS_PER_STAGE: usize = 6;
 const LEAST_GAIN: f64 = 0.03;
 /// A node gets cuts of its own if its branch has gained less than `NO_GAIN`, and it is closer than
