@@ -66,7 +66,7 @@ pub fn separate(rows: &[Row], values: &[f64], max_cuts: usize, rng: &mut Rng) ->
     let mut cuts = Vec::new();
     for violation in violations.iter().take(max_cuts) {
         let rows = violation.slacks.iter().map(|slack| &rows[slack - variable_count]);
-        cuts.extend(halve(rows, &values));
+        cuts.extend(halve(rows, values));
     }
     cuts
 }
