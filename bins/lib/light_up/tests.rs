@@ -2,8 +2,11 @@
 
 use super::board::{Board, Square};
 use super::deadline::Deadline;
+use super::dominance::witnesses;
 use super::matching::{members, Graph, Matching, Set, CAPACITY};
+use super::model::{Model, Variable};
 use super::solver::Methods;
+use super::state::State;
 use super::{solve, solve_with, Answer};
 use crate::rng::Rng;
 
@@ -91,6 +94,29 @@ fn fewest_lamps(board: &Board) -> Option<usize> {
     brute_force(board, &mut Vec::new(), cells.map(|place| 1 << place).sum(), u64::MAX)
 }
 
+/// The minimum over all completions of `state` in which each rule's segment is used if its cell holds
+/// a lamp.
+fn fewest_lamps_under(rules: &[(Variable, Variable)], state: &mut State) -> Option<usize> {
+    for &(cell, segment) in rules {
+        if state.value(cell) == Some(true) && state.value(segment) == Some(false) {
+            return None;
+        }
+    }
+    let cells = 0..state.model.places.len();
+    let Some(cell) = cells.clone().find(|&cell| state.is_free(cell)) else {
+        return Some(cells.filter(|&cell| state.value(cell) == Some(true)).count());
+    };
+    let mark = state.mark();
+    let mut counts = Vec::new();
+    for has_lamp in [true, false] {
+        if state.assume((cell, has_lamp)) {
+            counts.extend(fewest_lamps_under(rules, state));
+        }
+        state.undo(mark);
+    }
+    counts.into_iter().min()
+}
+
 /// The size of a largest matching, by trying every partner for the first row, and none.
 fn most_pairs(graph: &Graph, [rows, columns]: [Set; 2]) -> u32 {
     let Some(row) = members(rows).next() else {
@@ -151,6 +177,26 @@ fn covers_and_dominance_agree_with_brute_force_on_open_boards() {
             let answer = solve_with(&board, *methods, Deadline::after(None));
             assert_eq!(count(answer), expected, "seed {seed}, {methods:?}");
         }
+    }
+}
+
+/// Branch and cut often finds the minimum by rounding, which would hide a rule that ignores too much.
+#[test]
+fn some_best_solution_respects_every_witness() {
+    for seed in 0..3000 {
+        let board = random_board(&mut Rng::new(seed), 3..6);
+        let model = Model::new(&board);
+        let Some(mut state) = State::new(&model) else {
+            continue;
+        };
+        let mut rules = Vec::new();
+        for segment in model.places.len()..model.variable_count() {
+            if state.is_free(segment) {
+                let cells = witnesses(&mut state, segment).concat();
+                rules.extend(cells.into_iter().map(|cell| (cell, segment)));
+            }
+        }
+        assert_eq!(fewest_lamps_under(&rules, &mut state), fewest_lamps(&board), "seed {seed}");
     }
 }
 
