@@ -114,6 +114,12 @@ impl FinishedBuild<'_> {
         if language.is_script() && node::may_be_started_by(&program) {
             node::add_preload(&mut program, builder)?;
         }
+        if language.is_script()
+            && language.native_stack
+            && let Some(widened) = program.with_cached_wide_stack(builder.cache)?
+        {
+            return Ok(widened);
+        }
         Ok(program)
     }
 

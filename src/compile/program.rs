@@ -1,15 +1,16 @@
 //! A program that is ready to run.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 
 use super::heap::{self, FrugalHeap};
 use super::{stack, stamp};
+use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::language::{Language, Template, Values, fill_inside};
 use crate::model::TimeFactor;
@@ -27,10 +28,8 @@ pub fn executable_in(folder: &Path) -> PathBuf {
 /// Gives a large stack to any executable of the build in `folder`, where that is done after linking.
 pub fn set_stack(folder: &Path) -> Result<()> {
     let executable = executable_in(folder);
-    if let Some(bytes) = os::LINKED_STACK_BYTES
-        && executable.is_file()
-    {
-        stack::widen(&executable, bytes).with_context(|| files::cannot_write(&executable))?;
+    if executable.is_file() {
+        stack::widen(&executable).with_context(|| files::cannot_write(&executable))?;
     }
     Ok(())
 }
@@ -114,12 +113,25 @@ impl Program {
     /// The same program, started from a copy of its executable in `folder` that has a large stack.
     /// There is none unless the executable itself says that its stack is small.
     pub fn with_wide_stack(&self, folder: &Path) -> Option<Self> {
+        let has_copy = stack::copy_widened(self.executable.as_ref(), folder).unwrap_or(false);
+        if has_copy { self.started_from(folder) } else { None }
+    }
+
+    /// Like [`Self::with_wide_stack`], with a copy that is made once and kept in the `cache`.
+    pub(super) fn with_cached_wide_stack(&self, cache: &Cache) -> Result<Option<Self>> {
         let original = Path::new(&self.executable);
-        let copy = folder.join(original.file_name()?);
-        fs::write(&copy, fs::read(original).ok()?).ok()?;
-        if !stack::widen(&copy, os::LINKED_STACK_BYTES?).ok()? {
-            return None;
-        }
+        let key = (&self.executable, os::file_identity(original));
+        let folder = cache.folder("runtimes", &key, |folder| {
+            stack::copy_widened(original, folder).with_context(|| files::cannot_write(folder))?;
+            Ok(())
+        })?;
+        Ok(self.started_from(&folder))
+    }
+
+    /// The same program, started from the copy of its executable in `folder`, if there is one.
+    fn started_from(&self, folder: &Path) -> Option<Self> {
+        let original = Path::new(&self.executable);
+        let copy = Some(folder.join(original.file_name()?)).filter(|copy| copy.is_file())?;
         // The copy has to find the libraries that lie beside the original.
         let mut search_path = vec![files::folder_of(original).to_owned()];
         search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));

@@ -7,8 +7,8 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::files;
 use crate::units::MIB;
+use crate::{files, os};
 
 /// No linker gives more than this unless it is asked to.
 const LARGEST_DEFAULT_BYTES: u64 = 8 * MIB;
@@ -36,19 +36,38 @@ struct StackField {
     value: u64,
 }
 
-/// Gives the executable at `path` a stack of `bytes`, and says whether it did. It leaves alone a file
-/// of any other kind, and one whose stack was chosen when it was linked.
-pub fn widen(path: &Path, bytes: u64) -> io::Result<bool> {
-    let header = files::read_start(File::open(path)?, HEADER_BYTES)?;
-    let Some(field) = stack_field(&header) else { return Ok(false) };
-    if field.value > LARGEST_DEFAULT_BYTES {
-        return Ok(false);
-    }
-    let bytes = if field.width == size_of::<u32>() { NARROW_STACK_BYTES } else { bytes };
+/// Gives the executable at `path` a large stack, if it has a small one.
+pub fn widen(path: &Path) -> io::Result<()> {
+    let Some((field, bytes)) = small_stack(path)? else { return Ok(()) };
     let mut file = File::options().write(true).open(path)?;
     file.seek(SeekFrom::Start(field.offset as u64))?;
-    file.write_all(&bytes.to_le_bytes()[..field.width])?;
+    file.write_all(&bytes.to_le_bytes()[..field.width])
+}
+
+/// Puts in `folder` a copy of the executable at `path` with a large stack, if it has a small one. Says
+/// whether it did.
+pub fn copy_widened(path: &Path, folder: &Path) -> io::Result<bool> {
+    if small_stack(path)?.is_none() {
+        return Ok(false);
+    }
+    let copy = folder.join(path.file_name().unwrap_or_default());
+    // The original may be read-only, which the copy must not be.
+    io::copy(&mut File::open(path)?, &mut File::create(&copy)?)?;
+    widen(&copy)?;
     Ok(true)
+}
+
+/// The field of the executable at `path`, and the size that it should have. There is none for a file of
+/// any other kind, nor for one whose stack was chosen when it was linked.
+fn small_stack(path: &Path) -> io::Result<Option<(StackField, u64)>> {
+    let Some(wide_bytes) = os::LINKED_STACK_BYTES else { return Ok(None) };
+    let header = files::read_start(File::open(path)?, HEADER_BYTES)?;
+    let Some(field) = stack_field(&header) else { return Ok(None) };
+    if field.value > LARGEST_DEFAULT_BYTES {
+        return Ok(None);
+    }
+    let bytes = if field.width == size_of::<u32>() { NARROW_STACK_BYTES } else { wide_bytes };
+    Ok(Some((field, bytes)))
 }
 
 fn stack_field(header: &[u8]) -> Option<StackField> {

@@ -88,7 +88,8 @@ pub struct Language {
     pub staged: bool,
     /// Whether a file is named after its public class, as in Java.
     pub named_by_class: bool,
-    /// Whether its executables recurse on the system's stack, which on Windows is enlarged after linking.
+    /// Whether its programs recurse on the system's stack. On Windows, that is then enlarged in each
+    /// executable that is built, or in a copy of the runtime.
     pub native_stack: bool,
     /// Whether Cargo builds a source that is a program of a Cargo project.
     pub cargo: bool,
