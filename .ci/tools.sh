@@ -1,6 +1,6 @@
 # What the scripts of this folder share. They keep what they install in JUDGE_CI_TOOLS.
 # shellcheck shell=bash
-export CI=true CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
+export CI=true CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0} CARGO_PROFILE_DEV_DEBUG=false
 tools=${JUDGE_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/judge-ci}
 rust=$(rustc --version | cut -d' ' -f2)
 # The source of the standard library, for the targets that have no build of it.

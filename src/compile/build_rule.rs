@@ -46,6 +46,8 @@ pub struct Step<'a> {
     pub command: &'a Template,
     pub sources: Vec<OsString>,
     pub flags: Vec<OsString>,
+    /// Flags that follow the whole command.
+    pub last_flags: Vec<OsString>,
     /// Where the command runs.
     pub source_folder: &'a Path,
     /// Where its results go.
@@ -130,6 +132,7 @@ impl<'a> BuildRule<'a> {
                 .map(|name| self.argument(name, &source_folder))
                 .collect(),
             flags: self.flags.clone(),
+            last_flags: Vec::new(),
             source_folder: &source_folder,
             build_folder,
             access: layout.access_in_place(),
@@ -177,7 +180,8 @@ impl<'a> BuildRule<'a> {
             return Ok(None);
         }
         let folder = all_headers::include_folder(builder.cache)?;
-        step.flags.extend(["-idirafter".into(), folder.clone().into()]);
+        // A header of that name beside the source goes before this one.
+        step.last_flags.extend(["-idirafter".into(), folder.clone().into()]);
         step.access.read.push(folder.clone());
         Ok(Some(folder))
     }
@@ -213,6 +217,7 @@ impl<'a> BuildRule<'a> {
 
         let mut argv =
             step.command.fill(&self.values(step.build_folder, &step.sources, &step.flags));
+        argv.extend_from_slice(&step.last_flags);
         argv.retain(|word| step.left_out.is_none_or(|left_out| word != left_out));
         if let Some(build_tool) = &self.toolchain.build_tool
             && let Some(program) = argv.first_mut()

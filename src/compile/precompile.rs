@@ -102,6 +102,7 @@ impl<'a> Header<'a> {
             command: &self.precompile.command,
             sources: vec![wrapper.into()],
             flags: self.rule.flags.clone(),
+            last_flags: Vec::new(),
             source_folder: folder,
             build_folder: folder,
             access: Access::default(),

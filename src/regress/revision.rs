@@ -145,7 +145,13 @@ fn check_out(top: &Path, tree: &Tree, copy: &Path) -> Result<()> {
     output_of(git_in(&repository).env("GIT_INDEX_FILE", &index).arg("read-tree").arg(&tree.id))?;
     let mut command = git_in(&repository);
     command.env("GIT_INDEX_FILE", &index).args(["checkout-index", "--all", "--force", "--prefix"]);
-    output_of(command.arg(copy.join(&tree.folder).join("")))?;
+    let prefix = copy.join(&tree.folder).join("");
+    // Git tells the folders in a prefix by slashes alone.
+    match prefix.to_str() {
+        Some(text) => command.arg(&*os::with_slashes(text)),
+        None => command.arg(&prefix),
+    };
+    output_of(&mut command)?;
     Ok(())
 }
 

@@ -399,6 +399,9 @@ fn a_library_without_the_header_of_everything_gets_one() {
     let source = "#include <bits/stdc++.h>\nint main() { std::cout << std::unordered_set<int>{7, 7}.size(); }";
     folder.write("a.cpp", source);
     folder.run("a.cpp").exits(0);
+
+    folder.write("bits/stdc++.h", "#error the user's own");
+    folder.run("a.cpp").has_verdicts("CE").says("the user's own");
 }
 
 #[test]

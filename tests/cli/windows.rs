@@ -447,3 +447,14 @@ fn a_compiler_names_a_source_as_the_user_does() {
         assert!(message.contains(name), "{message}");
     }
 }
+
+#[test]
+fn a_library_beside_an_executable_counts_as_part_of_it() {
+    require!(PYTHON);
+    let folder = TestFolder::with_sum();
+    folder.write("helper.dll", "first");
+    folder.run("sum --case 1 --changed").has_cases("1");
+    folder.run("sum --case 1 --changed").has_cases("");
+    folder.write("helper.dll", "second");
+    folder.run("sum --case 1 --changed").has_cases("1");
+}

@@ -113,7 +113,7 @@ pub fn inputs_of_build(executable: &Path, messages: &BuildMessages, cargo: &Carg
 
 /// The user's sources of `executable`, which Cargo lists in a file beside it.
 fn sources_of(executable: &Path, cargo: &Cargo) -> Vec<PathBuf> {
-    let list = executable.with_added_extension("d");
+    let list = executable.with_extension("d");
     let mut sources = Vec::new();
     for listed in dependencies::read_dep_info(&list, cargo.project.root).read {
         // A build script may depend on a whole folder.

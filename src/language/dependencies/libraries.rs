@@ -15,6 +15,12 @@ const HEADER_BYTES: usize = 256 << 10;
 
 /// The paths outside the system's folders at which `executable` may find a library.
 pub fn looked_for_by(executable: &Path) -> Vec<PathBuf> {
+    if files::extension(executable) == "exe" {
+        // Windows looks first in the executable's own folder.
+        let mut beside = files::list(files::folder_of(executable));
+        beside.retain(|file| files::extension(file) == "dll");
+        return beside;
+    }
     let header = fs::File::open(executable).and_then(|file| files::read_start(file, HEADER_BYTES));
     let header = header.unwrap_or_default();
     let texts = header.split(|&byte| byte == 0).filter(|text| text.len() > 3);
