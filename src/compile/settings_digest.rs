@@ -23,8 +23,7 @@ const FLAG_VARIABLES: [&str; 7] = [
 /// the same settings, whatever its system, wherever its files lie and whichever versions of compilers
 /// it has.
 pub fn settings_digest(source: &Source, languages: &Languages, options: &BuildOptions) -> Digest {
-    let portable_languages = languages.portable();
-    let languages = portable_languages.as_ref().unwrap_or(languages);
+    let languages = languages.portable();
     let commands = match &source.origin {
         Origin::Command(words) => vec![words.iter().map(portable).collect()],
         Origin::Path(path) => match language_of(source, path, languages) {

@@ -3,6 +3,7 @@
 //! A program on Windows writes the first for the second. judge undoes that in all that programs print,
 //! so that checkers, interactors, hashes and saved cases see the same bytes on every system.
 
+use std::fs::File;
 use std::io::{self, Read};
 
 use crate::os;
@@ -43,6 +44,14 @@ impl LineEnds {
             piece = piece.get(length + 1..).unwrap_or_default();
         }
     }
+}
+
+/// Whether `file`, of which the caller has read the `start`, seems to have `\r\n` for its line ends. Its
+/// end is looked at too, since its first line may be longer than `start`.
+pub fn has_crlf(file: &File, start: &[u8]) -> io::Result<bool> {
+    let mut end = [0; 2];
+    os::read_at(file, &mut end, file.metadata()?.len().saturating_sub(2))?;
+    Ok(&end == b"\r\n" || memchr::memmem::find(start, b"\r\n").is_some())
 }
 
 /// `text` with `\n` for each `\r\n`.

@@ -9,7 +9,7 @@ mod write;
 
 pub use draft::{draft, remove_drafts_for_good};
 pub use folders::{Entry, EntryKind, entries_below, find, is_litter, is_worth_walking, list, walk};
-pub use line_ends::{LineEnds, as_printed, without_crlf};
+pub use line_ends::{LineEnds, as_printed, has_crlf, without_crlf};
 pub use paths::{
     entry_path, extension, file_name, folder_of, is_same_file, resolve, start_of_absolute_path,
     stem,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use toml::{Table, Value};
@@ -21,6 +22,8 @@ pub struct Languages {
     /// ones, and among each of those, the ones that need a `#!` line last.
     rows: Vec<Language>,
     users_changes: Table,
+    /// What [`Self::portable`] gives on another system than the base one, once it has been asked.
+    portable: OnceLock<Option<Box<Self>>>,
 }
 
 impl Languages {
@@ -30,8 +33,14 @@ impl Languages {
     }
 
     /// The table as it would be on one fixed system, and so the same on every machine.
-    pub fn portable(&self) -> Result<Self> {
-        Self::for_system(BASE_SYSTEM, &self.users_changes)
+    pub fn portable(&self) -> &Self {
+        if env::consts::OS == BASE_SYSTEM {
+            return self;
+        }
+        let portable = self
+            .portable
+            .get_or_init(|| Self::for_system(BASE_SYSTEM, &self.users_changes).ok().map(Box::new));
+        portable.as_deref().unwrap_or(self)
     }
 
     pub(super) fn for_system(system: &str, changes: &Table) -> Result<Self> {
@@ -49,7 +58,7 @@ impl Languages {
         languages.sort_by_key(|language| {
             (built_in.contains_key(&language.name), language.shebang.is_some())
         });
-        Ok(Self { rows: languages, users_changes: changes.clone() })
+        Ok(Self { rows: languages, users_changes: changes.clone(), portable: OnceLock::new() })
     }
 
     /// The language that has this name, or else the first that has it as an alias.

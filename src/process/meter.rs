@@ -14,9 +14,31 @@ const MAX_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 /// Sampling many processes is slow, so the pause after a sample is this many times its cost.
 const PAUSE_PER_SAMPLE_COST: u32 = 10;
 
-/// How long to wait for the next sample, when the last one took `cost`.
-pub fn pause_after_sample(cost: Duration) -> Duration {
-    (cost * PAUSE_PER_SAMPLE_COST).clamp(MIN_SAMPLE_INTERVAL, MAX_SAMPLE_INTERVAL)
+/// Says when a supervisor is to take its next sample.
+pub struct SampleClock {
+    next_sample: Instant,
+}
+
+impl SampleClock {
+    pub fn start() -> Self {
+        Self { next_sample: Instant::now() + MIN_SAMPLE_INTERVAL }
+    }
+
+    pub fn time_to_next_sample(&self) -> Duration {
+        self.next_sample.saturating_duration_since(Instant::now())
+    }
+
+    /// Calls `take_sample` if it is time for one, and returns the limit that it names.
+    pub fn sample_if_due(&mut self, take_sample: impl FnOnce() -> Option<Stop>) -> Option<Stop> {
+        let began = Instant::now();
+        if began < self.next_sample {
+            return None;
+        }
+        let passed = take_sample();
+        let pause = began.elapsed() * PAUSE_PER_SAMPLE_COST;
+        self.next_sample = Instant::now() + pause.clamp(MIN_SAMPLE_INTERVAL, MAX_SAMPLE_INTERVAL);
+        passed
+    }
 }
 
 /// A program's living processes at one moment.

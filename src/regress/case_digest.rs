@@ -43,24 +43,16 @@ fn digest_of(case: &Case) -> Option<String> {
 /// ends on each system, so those are made alike first.
 fn digest_of_ends(path: &Path) -> io::Result<(u64, Digest)> {
     let mut file = File::open(path)?;
-    let has_crlf = has_crlf_at_an_end(&mut file)?;
-    file.rewind()?;
-    if has_crlf {
+    let mut ends = files::read_start(&file, END_BYTES)?;
+    if files::has_crlf(&file, &ends)? {
+        file.rewind()?;
         file = os::private_copy(files::without_crlf(file))?;
+        ends = files::read_start(&file, END_BYTES)?;
     }
     let size = file.metadata()?.len();
-    let mut ends = files::read_start(&file, END_BYTES)?;
     if size > END_BYTES as u64 {
         file.seek(SeekFrom::End(-(END_BYTES as i64)))?;
         ends.extend(files::read_start(&file, END_BYTES)?);
     }
     Ok((size, Digest::of_bytes(&ends)))
-}
-
-/// The first line may be longer than what is read of the start, and the last may lack its end.
-fn has_crlf_at_an_end(file: &mut File) -> io::Result<bool> {
-    let start = files::read_start(&*file, END_BYTES)?;
-    let mut end = [0; 2];
-    os::read_at(file, &mut end, file.metadata()?.len().saturating_sub(2))?;
-    Ok(&end == b"\r\n" || memchr::memmem::find(&start, b"\r\n").is_some())
 }

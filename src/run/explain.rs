@@ -45,17 +45,10 @@ pub fn add_input(details: &mut Details, verdict: Verdict, input: &TestFile) -> R
     details.input = first_lines(&start, INPUT_LINES, DATA_WIDTH);
     let may_come_from_crlf =
         matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::TimeLimit);
-    if may_come_from_crlf && has_crlf(&start, input)? {
+    if may_come_from_crlf && files::has_crlf(&input.file, &start)? {
         details.hints.push(CRLF_HINT.to_owned());
     }
     Ok(())
-}
-
-/// The end of the input is looked at too, since its first line may be longer than `start`.
-fn has_crlf(start: &[u8], input: &TestFile) -> Result<bool> {
-    let size = input.file.metadata()?.len();
-    let end = files::read_start(input.reader_from(size.saturating_sub(2)), 2)?;
-    Ok(end == b"\r\n" || memchr::memmem::find(start, b"\r\n").is_some())
 }
 
 /// Adds the start of an output for which there is no diff.

@@ -4,6 +4,7 @@
 //! compiler's version.
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
@@ -61,12 +62,14 @@ fn digest_of_case(case: &Case) -> Digest {
 fn digest_of_content(path: &Path) -> Digest {
     let mut found: Vec<_> = files::walk(path, usize::MAX).flatten().collect();
     found.sort();
-    Digest::of(&found.iter().map(|file| digest_of_text(file)).collect::<Vec<_>>())
+    Digest::of(
+        &found.iter().map(|file| digest_of_text(files::open(file).ok()?)).collect::<Vec<_>>(),
+    )
 }
 
 /// Git may check a file out with other line ends on each system.
-fn digest_of_text(file: &Path) -> Option<Digest> {
-    Digest::of_stream(files::without_crlf(files::open(file).ok()?)).ok()
+fn digest_of_text(text: impl Read) -> Option<Digest> {
+    Digest::of_stream(files::without_crlf(text)).ok()
 }
 
 /// The digest of all the code that went into judging `solution`: its own, and its problem's.
@@ -82,9 +85,10 @@ pub fn digest_of_code(session: &Session, solution: &Program, problem: &Problem) 
 
 /// Only text files count, since an executable may rightly differ between machines.
 fn digests_of_sources(program: &Program) -> Vec<String> {
-    let texts =
-        program.source_files().filter(|file| fs::read(file).is_ok_and(|it| !it.contains(&0)));
-    let mut digests: Vec<String> = texts.filter_map(digest_of_text).map(Digest::hex).collect();
+    let contents = program.source_files().filter_map(|file| fs::read(file).ok());
+    let texts = contents.filter(|content| !content.contains(&0));
+    let mut digests: Vec<String> =
+        texts.filter_map(|text| digest_of_text(text.as_slice())).map(Digest::hex).collect();
     digests.sort();
     digests.dedup();
     digests

@@ -21,7 +21,7 @@ use super::wire::{self, Received, Request, Setup};
 use crate::process::command::MAX_SANDBOXED_PROCESSES;
 use crate::process::finished::{End, Stop};
 use crate::process::messages::{Order, Reply};
-use crate::process::meter::{MIN_SAMPLE_INTERVAL, Meter, pause_after_sample};
+use crate::process::meter::{MIN_SAMPLE_INTERVAL, Meter, SampleClock};
 use crate::units::MIB;
 
 /// The only argument of a supervisor. All else comes through the socket that is its standard input.
@@ -137,9 +137,9 @@ impl<'a> Supervisor<'a> {
     /// Returns when the program's first process ends, a limit is passed, or the launcher orders a
     /// stop. It fails if the launcher has gone.
     fn watch(&self, program: &mut Program) -> io::Result<End> {
-        let mut next_sample = Instant::now() + MIN_SAMPLE_INTERVAL;
+        let mut clock = SampleClock::start();
         loop {
-            let timeout = next_sample.saturating_duration_since(Instant::now());
+            let timeout = clock.time_to_next_sample();
             let has_order = self.sleeper.sleep(self.socket, timeout);
             if let Some(end) = reap(program.leader, &mut program.meter).leader_end {
                 return Ok(end);
@@ -147,12 +147,8 @@ impl<'a> Supervisor<'a> {
             if has_order && let Some(stop) = self.obey_order(program)? {
                 return Ok(End::Stopped(stop));
             }
-            let now = Instant::now();
-            if now >= next_sample {
-                if let Some(stop) = program.take_sample() {
-                    return Ok(End::Stopped(stop));
-                }
-                next_sample = Instant::now() + pause_after_sample(now.elapsed());
+            if let Some(stop) = clock.sample_if_due(|| program.take_sample()) {
+                return Ok(End::Stopped(stop));
             }
         }
     }

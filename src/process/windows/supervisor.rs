@@ -13,7 +13,7 @@ use super::tree::Tree;
 use super::wait::{Interest, wait};
 use crate::process::finished::{End, Stop};
 use crate::process::messages::{Order, Reply};
-use crate::process::meter::{MIN_SAMPLE_INTERVAL, Meter, pause_after_sample};
+use crate::process::meter::{Meter, SampleClock};
 
 /// A message from a launcher to its supervisor.
 pub enum Request {
@@ -75,9 +75,9 @@ impl Supervisor {
     /// Returns when the program's first process ends, a limit is passed, or the launcher orders a
     /// stop. It fails if the supervisor is closed.
     fn watch(&self, program: &mut Program) -> io::Result<End> {
-        let mut next_sample = Instant::now() + MIN_SAMPLE_INTERVAL;
+        let mut clock = SampleClock::start();
         loop {
-            let timeout = next_sample.saturating_duration_since(Instant::now());
+            let timeout = clock.time_to_next_sample();
             let interests = [Interest::of(&program.tree.leader), Interest::of(&self.requests)];
             let [has_ended, has_request] = wait(interests, timeout)?;
             if has_ended {
@@ -86,12 +86,8 @@ impl Supervisor {
             if has_request && let Some(stop) = self.obey_order(program)? {
                 return Ok(End::Stopped(stop));
             }
-            let now = Instant::now();
-            if now >= next_sample {
-                if let Some(stop) = program.take_sample() {
-                    return Ok(End::Stopped(stop));
-                }
-                next_sample = Instant::now() + pause_after_sample(now.elapsed());
+            if let Some(stop) = clock.sample_if_due(|| program.take_sample()) {
+                return Ok(End::Stopped(stop));
             }
         }
     }
