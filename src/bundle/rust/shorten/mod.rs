@@ -12,9 +12,11 @@
 //! |---|---|
 //! | `declarations.rs` | Lists the names that the bundle declares. |
 //! | `uses.rs` | Decides for each word whether it is such a name, and whether it has to stay. |
+//! | `captures.rs` | Finds the names in format strings. |
 //! | `methods.rs` | Finds the methods that only their own type calls. |
 //! | `rename.rs` | Chooses the new names, and writes them in. |
 
+mod captures;
 mod declarations;
 mod methods;
 mod rename;

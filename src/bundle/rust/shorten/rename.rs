@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::declarations::Declarations;
 use super::methods::private_members;
@@ -21,7 +22,7 @@ pub fn shorten_names(
     let uses = Uses::of(tokens, &declarations);
     let members = private_members(tokens, &declarations, &uses);
 
-    let mut occurrences: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let mut occurrences: BTreeMap<&str, Vec<Range<usize>>> = BTreeMap::new();
     let mut remaining_words = HashSet::new();
     for index in tokens.indices().filter(|&index| tokens.is(index, Kind::Word)) {
         let word = tokens.name(index);
@@ -33,23 +34,31 @@ pub fn shorten_names(
         let must_stay = uses.pinned.contains(word) || names_to_keep.contains(word);
         // A leading `_` tells the compiler that a name is unused on purpose.
         if is_declared && !must_stay && !word.starts_with('_') && word.len() > 1 {
-            occurrences.entry(word).or_default().push(index);
+            occurrences.entry(word).or_default().push(tokens.bytes(index));
         } else {
             remaining_words.insert(word);
+        }
+    }
+    for capture in &uses.captures {
+        let word = &tokens.text[capture.clone()];
+        if declarations.has(word)
+            && let Some(places) = occurrences.get_mut(word)
+        {
+            places.push(capture.clone());
         }
     }
     remaining_words.extend(uses.pinned.iter().map(String::as_str));
 
     let mut by_frequency = Vec::from_iter(occurrences);
-    by_frequency.sort_by_key(|(_, indices)| Reverse(indices.len()));
+    by_frequency.sort_by_key(|(_, places)| Reverse(places.len()));
     let mut lower_names = ShortNames::new(LOWER_CASE, &remaining_words);
     let mut upper_names = ShortNames::new(UPPER_CASE, &remaining_words);
     let mut edits = Edits::new(tokens);
-    for (name, indices) in by_frequency {
+    for (name, places) in by_frequency {
         let is_upper = name.starts_with(char::is_uppercase);
         let short = if is_upper { upper_names.take() } else { lower_names.take() };
-        for index in indices {
-            edits.replace(tokens.bytes(index), &short);
+        for bytes in places {
+            edits.replace(bytes, &short);
         }
     }
     Ok(edits.apply())
@@ -122,6 +131,10 @@ mod tests {
                 "#[inline] fn f(a: u8) { assert!(a > 0, \"{:?}\", a) }",
             ),
             (
+                "fn f(row: u8, out: W) { print!(\"row {row:>3} {} {MAX}\"); write!(out, \"{row}\") }",
+                "fn f(a: u8, b: W) { print!(\"row {a:>3} {} {MAX}\"); write!(b, \"{a}\") }",
+            ),
+            (
                 "#[derive(Debug)] struct Point { row: u8 } fn f() { panic!(\"{:?}\", 1) }",
                 "#[derive(Debug)] struct A { a: u8 } fn f() { panic!(\"{:?}\", 1) }",
             ),
@@ -139,7 +152,11 @@ mod tests {
             "use std::cmp::*; fn f(max: u8) { max(1, 2); }",
             "fn f(drop: u8) {}",
             "fn f(start: u8) { (1..2).start; }",
-            "fn f(width: u8) { print!(\"{width}\") }",
+            "fn f(width: u8) { print!(\"{:width$}\", 1) }",
+            "fn f(text: u8) { print!(\"{{text}} {text}\") }",
+            "fn f(text: u8) { print!(\"{}\", \"{text}\") }",
+            "fn f(text: u8) { log!(print!(\"{text}\")) }",
+            "macro_rules! print { ($t:tt) => {} } fn f(text: u8) { print!(\"{text}\") }",
             "fn f(name: u8) { stringify!(name); }",
             "fn f(vec: u8) { vec![]; }",
             "#[derive(Debug)] struct Point { row: u8 } fn f() { print!(\"{:?}\", 1) }",

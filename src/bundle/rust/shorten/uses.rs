@@ -1,7 +1,9 @@
 //! Decides for each word of a bundle whether it is a name that can be replaced.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
+use super::captures::captures_by_token;
 use super::declarations::Declarations;
 use crate::bundle::rust::link::STANDARD_CRATES;
 use crate::bundle::rust::syntax::{
@@ -35,6 +37,8 @@ pub enum Use {
 pub struct Uses {
     /// What each token is. A token that is no word is [`Use::Unrelated`].
     pub by_token: Vec<Use>,
+    /// The bytes of the names in format strings, which are replaced if their name is.
+    pub captures: Vec<Range<usize>>,
     /// The names that have to stay.
     pub pinned: HashSet<String>,
 }
@@ -59,14 +63,18 @@ impl Uses {
             pinned.extend(declarations.shown_by_debug.iter().map(String::as_str));
             pinned.extend(words_of_macros_with_debug(tokens));
         }
+        let mut captures_by_token = captures_by_token(tokens);
+        let mut captures = Vec::new();
         for index in tokens.indices() {
-            if by_token[index] == Use::Pinned {
+            if let Some(names) = captures_by_token.remove(&index) {
+                captures.extend(names);
+            } else if by_token[index] == Use::Pinned {
                 pinned.insert(tokens.name(index));
             } else if tokens.is(index, Kind::Literal) && tokens.is_in_macro(index) {
                 pinned.extend(format_captures(tokens.at(index)));
             }
         }
-        Self { by_token, pinned: pinned.into_iter().map(String::from).collect() }
+        Self { by_token, captures, pinned: pinned.into_iter().map(String::from).collect() }
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::imports::join_imports;
 use crate::bundle::rust::syntax::{Kind, Tokens};
 
 /// A line ends at the first chance after this many bytes.
@@ -33,7 +34,12 @@ impl<'a> Minifier<'a> {
         let mut text = String::new();
         let mut line_start = 0;
         let mut previous = None;
-        for index in self.needed_tokens(range) {
+        // The tokens before this one are written already, as part of joined imports.
+        let mut first_unwritten = 0;
+        for index in self.needed_tokens(range.clone()) {
+            if index < first_unwritten {
+                continue;
+            }
             let is_line_full = text.len() - line_start > LINE_BYTES;
             let separator = match previous {
                 Some(previous) if is_line_full && self.may_break_line(previous, index) => "\n",
@@ -47,6 +53,12 @@ impl<'a> Minifier<'a> {
             }
             text += self.shortest_spelling(index);
             previous = Some(index);
+            if let Some(joined) = join_imports(self.tokens, index..range.end) {
+                let space = if joined.tree.starts_with('{') { "" } else { " " };
+                text += &format!("{space}{};", joined.tree);
+                previous = Some(joined.semicolon);
+                first_unwritten = joined.semicolon + 1;
+            }
         }
         text
     }
@@ -202,6 +214,25 @@ mod tests {
             ("#[allow(clippy::all, unused)] fn", "#[allow(clippy::all,unused)]fn"),
             ("f(1.0, 1.05, 1.0.max(a), t.1.0)", "f(1.,1.05,1.0.max(a),t.1.0)"),
             ("m![#[must_use] 1.0, { break; },]", "m![#[must_use]1.0,{break;},]"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(minified(text), expected);
+        }
+    }
+
+    #[test]
+    fn plain_imports_in_a_row_are_joined() {
+        let cases = [
+            ("use a::b::C; use a::b::{D, E}; use a::F; fn", "use a::{F,b::{C,D,E}};fn"),
+            ("use a::B; use c::D as _; use c::*;", "use{a::B,c::{D as _,*}};"),
+            ("use a; use a::B;", "use{a,a::B};"),
+            ("use a::{self}; use b::{self as c};", "use{a::{self},b::{self as c}};"),
+            ("use super::super::A; use super::B;", "use super::{B,super::A};"),
+            ("use ::a::{B, C}; use {d, e::{}};", "use{::a::{B,C},d,e::{}};"),
+            ("fn f() { use a::B; use a::C; g() }", "fn f(){use a::{B,C};g()}"),
+            ("pub use a::B; use a::C; pub use a::D;", "pub use a::B;use a::C;pub use a::D;"),
+            ("#[cfg(x)] use a::B; use a::C; use a::D;", "#[cfg(x)]use a::B;use a::{C,D};"),
+            ("m! { use a::B; use a::C; }", "m!{use a::B;use a::C;}"),
         ];
         for (text, expected) in cases {
             assert_eq!(minified(text), expected);
