@@ -148,10 +148,12 @@ fn a_damaged_table_is_rebuilt() {
 #[test]
 fn two_phase_reuses_its_tables() {
     let folder = fresh_folder("cube-two-phase-tables");
-    let arguments = ["--tables", folder.to_str().unwrap()];
+    let arguments = ["--tables", folder.to_str().unwrap(), "--table-size", "40MiB"];
     assert!(run(TWO_PHASE, &arguments, "").stderr.contains("building"));
     assert_eq!(run(TWO_PHASE, &arguments, "").stderr, "");
     assert!(lengths(TWO_PHASE, &arguments, &scrambles(50, 60)).iter().all(|&length| length <= 20));
+    let sizes = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+    assert!((20 << 20..=40 << 20).contains(&sizes.sum::<u64>()));
     fs::remove_dir_all(folder).unwrap();
 }
 
@@ -163,7 +165,7 @@ fn bad_options_are_explained() {
         (OPTIMAL, &["--table-size", "1KiB"], "at least 1MiB"),
         (OPTIMAL, &["--tables"], "needs DIR"),
         (OPTIMAL, &["--tables", "Cargo.toml"], "another folder"),
-        (TWO_PHASE, &["--table-size", "1MiB"], "at least 68MiB"),
+        (TWO_PHASE, &["--table-size", "1KiB"], "at least 1MiB"),
         (TWO_PHASE, &["--improve", "NaN"], "seconds"),
         (TWO_PHASE, &["--max-moves", "-1"], "a number of moves"),
     ] {

@@ -1,18 +1,33 @@
 //! Small numbers that each describe one aspect of a position, and a position for each number.
 
 use super::pieces::{Cube, EDGES};
+use super::vector::Lanes;
 
 pub const TWISTS: usize = 2187;
 pub const FLIPS: usize = 2048;
 
+/// Seven bits read as digits in base 3.
+const TERNARY: [u16; 128] = {
+    let mut values = [0; 128];
+    let mut bits = 1;
+    while bits < 128 {
+        values[bits] = 3 * values[bits / 2] + bits as u16 % 2;
+        bits += 1;
+    }
+    values
+};
+
 /// The orientations of seven corners, in base 3. The eighth follows from them.
-pub fn twist(cube: &Cube) -> usize {
-    (16..23).rfold(0, |twist, slot| 3 * twist + cube.orientation(slot) as usize)
+#[inline(always)]
+pub fn twist(cube: impl Lanes) -> usize {
+    let [once, twice] = [cube.bits::<3>(), cube.bits::<2>()];
+    usize::from(TERNARY[once >> 16 & 127] + 2 * TERNARY[twice >> 16 & 127])
 }
 
 /// The orientations of eleven edges, as bits. The twelfth follows from them.
-pub fn flip(cube: &Cube) -> usize {
-    (0..11).rfold(0, |flip, slot| 2 * flip + cube.orientation(slot) as usize)
+#[inline(always)]
+pub fn flip(cube: impl Lanes) -> usize {
+    cube.bits::<3>() % FLIPS
 }
 
 pub fn with_twist(mut cube: Cube, mut twist: usize) -> Cube {
@@ -34,8 +49,9 @@ pub fn with_flip(flip: usize) -> Cube {
 }
 
 /// The slots that hold the four edges of the E slice, as bits.
-pub fn slice_slots(cube: &Cube) -> usize {
-    EDGES.map(|slot| cube.piece(slot) >> 3 << slot).sum()
+#[inline(always)]
+pub fn slice_slots(cube: impl Lanes) -> usize {
+    cube.bits::<4>() & 0xFFF
 }
 
 /// Every way to choose four of `count` slots, as bits. The choice of the last four comes first.

@@ -46,6 +46,11 @@ impl Move {
         self.0 / 3
     }
 
+    /// 0 for U and D, 1 for R and L, and 2 for F and B.
+    pub fn axis(self) -> u8 {
+        self.face() % 3
+    }
+
     pub fn quarters(self) -> u8 {
         self.0 % 3 + 1
     }
@@ -92,6 +97,10 @@ impl MoveSet {
         Self(Self::ALL.0 & !(barred | barred >> 9))
     }
 
+    pub fn contains(self, turn: Move) -> bool {
+        self.0 >> turn.0 & 1 == 1
+    }
+
     /// What may extend the canonical sequence `moves`.
     pub fn following(moves: &[Move]) -> Self {
         moves.last().map_or(Self::ALL, |&last| Self::after(last))
@@ -118,7 +127,7 @@ pub fn simplify(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
     let mut kept: Vec<Move> = Vec::new();
     for turn in moves {
         let face = turn.face();
-        let same_axis = |&index: &usize| kept[index].face() % 3 == face % 3;
+        let same_axis = |&index: &usize| kept[index].axis() == turn.axis();
         let mut commuting = (0..kept.len()).rev().take_while(same_axis);
         match commuting.find(|&index| kept[index].face() == face) {
             None => kept.push(turn),

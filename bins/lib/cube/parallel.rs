@@ -26,3 +26,8 @@ pub fn for_each<I: Iterator + Send>(threads: usize, items: I, work: impl Fn(I::I
         std::iter::from_fn(|| lock(&items).next()).for_each(&work);
     });
 }
+
+/// The number of threads that can run at once.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}

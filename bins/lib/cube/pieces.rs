@@ -34,6 +34,13 @@ pub fn destination(slot: usize, map: &FaceMap) -> (usize, u8) {
     (to, faces_of(to).iter().take_while(before).count() as u8)
 }
 
+/// The byte of a `Cube` that has this piece in `slot`. The orientation is reduced modulo the
+/// piece's number of stickers.
+pub fn slot_byte(slot: usize, piece: usize, orientation: u8) -> u8 {
+    let orientation = if slot < 16 { orientation % 2 } else { orientation % 3 };
+    piece as u8 & 15 | orientation << 4
+}
+
 /// A position, or equally the effect of a sequence of turns.
 ///
 /// Byte `slot` holds `piece | orientation << 4`. A piece is numbered as its home slot, within its
@@ -85,8 +92,7 @@ impl Cube {
 
     /// Puts a piece in `slot`. The orientation is reduced modulo the piece's number of stickers.
     pub fn set(&mut self, slot: usize, piece: usize, orientation: u8) {
-        let orientation = orientation % if slot < 16 { 2 } else { 3 };
-        self.0[slot] = piece as u8 & 15 | orientation << 4;
+        self.0[slot] = slot_byte(slot, piece, orientation);
     }
 
     /// This position after `moves`.

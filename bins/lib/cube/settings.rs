@@ -33,7 +33,7 @@ impl Settings {
 }
 
 /// The fault of a `--table-size` below the `needed` bytes.
-pub fn too_small(needed: usize) -> Failure {
+pub fn too_small(needed: u64) -> Failure {
     let mebibytes = needed.div_ceil(1 << 20);
     Failure::Invalid(format!("--table-size is too small; give at least {mebibytes}MiB"))
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::moves::{opposite, Face, FaceMap, Move};
-use super::pieces::{destination, Cube, CORNERS, EDGES};
+use super::pieces::{destination, slot_byte, Cube, CORNERS, EDGES};
 
 pub struct Symmetry {
     pub faces: FaceMap,
@@ -17,6 +17,11 @@ impl Symmetry {
     pub fn all() -> &'static [Self] {
         static ALL: OnceLock<Vec<Symmetry>> = OnceLock::new();
         ALL.get_or_init(|| (0..48).map(Self::numbered).collect())
+    }
+
+    /// The 16 that keep the UD axis.
+    pub fn upright() -> &'static [Self] {
+        &Self::all()[..16]
     }
 
     /// The rotation about the URF corner that brings `axis` (UD, RL or FB) to UD.
@@ -46,13 +51,32 @@ impl Symmetry {
     /// The position that the image of `cube`'s scramble makes. It is just as far from solved.
     pub fn apply(&self, cube: &Cube) -> Cube {
         let mut image = Cube::SOLVED;
-        let sense = if self.mirrored { 5 } else { 1 };
-        for slot in EDGES.chain(CORNERS) {
-            let (to, slot_side) = self.destinations[slot];
-            let (piece, piece_side) = self.destinations[cube.piece(slot)];
-            image.set(to, piece, 6 + slot_side - piece_side + sense * cube.orientation(slot));
+        for slots in [EDGES, CORNERS] {
+            for slot in slots {
+                image.0[self.destinations[slot].0] = self.image_of_slot(cube, slot);
+            }
         }
         image
+    }
+
+    /// The images of `cube` under the upright symmetries.
+    pub fn upright_images(cube: &Cube) -> [Cube; 16] {
+        let upright = Self::upright();
+        std::array::from_fn(|number| upright[number].apply(cube))
+    }
+
+    /// Whether `apply(cube)` is `image`. It stops at the first slot that differs.
+    pub fn maps(&self, cube: &Cube, image: &Cube) -> bool {
+        let mut slots = EDGES.chain(CORNERS);
+        slots.all(|slot| image.0[self.destinations[slot].0] == self.image_of_slot(cube, slot))
+    }
+
+    /// The byte that the image of `cube` has at the destination of `slot`.
+    fn image_of_slot(&self, cube: &Cube, slot: usize) -> u8 {
+        let sense = if self.mirrored { 5 } else { 1 };
+        let (_, slot_side) = self.destinations[slot];
+        let (piece, piece_side) = self.destinations[cube.piece(slot)];
+        slot_byte(slot, piece, 6 + slot_side - piece_side + sense * cube.orientation(slot))
     }
 
     pub fn apply_to(&self, turn: Move) -> Move {
@@ -60,7 +84,17 @@ impl Symmetry {
     }
 }
 
+/// The numbers of the symmetries in a set, which has a bit for each.
+pub fn members_of(mut set: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(first)
+    })
+}
+
 /// The values of a coordinate, grouped by the 16 symmetries that keep the UD axis.
+#[derive(Default)]
 pub struct Classes {
     /// The smallest value of each class.
     pub representatives: Vec<usize>,
@@ -69,17 +103,17 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// `image(value, symmetry)` gives the action on `0..count`. It is called 16 times a class.
-    pub fn new(count: usize, image: impl Fn(usize, usize) -> usize) -> Self {
-        let all = &Symmetry::all()[..16];
+    /// The values are `0..count`. `images` gives a value after each symmetry, once for each class.
+    pub fn new(count: usize, images: impl Fn(usize) -> [usize; 16]) -> Self {
+        let all = Symmetry::upright();
         let inverses: Vec<usize> =
             all.iter().map(|symmetry| index_of_inverse(symmetry, all)).collect();
         let mut representatives = Vec::new();
         let mut members = vec![(0, 0); count];
         for value in 0..count {
             if members[value].1 == 0 {
-                for (symmetry, inverse) in inverses.iter().enumerate() {
-                    let member = &mut members[image(value, symmetry)];
+                for (image, inverse) in images(value).into_iter().zip(&inverses) {
+                    let member = &mut members[image];
                     *member = (representatives.len() as u16, member.1 | 1 << inverse);
                 }
                 representatives.push(value);

@@ -1,7 +1,7 @@
 //! A cube in one vector register: AVX2 where the processor has it, and plain bytes elsewhere.
 
 use super::moves::Move;
-use super::pieces::Cube;
+use super::pieces::{Cube, CORNERS, EDGES};
 
 /// The 32 bytes of a `Cube`, and what the searches do with them.
 pub trait Lanes: Copy {
@@ -9,8 +9,8 @@ pub trait Lanes: Copy {
     fn store(self) -> Cube;
     /// As `Cube`'s product.
     fn then(self, next: Self) -> Self;
-    /// The edges rearranged, each slot taking from the one that `order` names. The corners that
-    /// come out are unspecified.
+    /// The pieces rearranged, each slot taking from the one that `order` names. Unlike `then`, it
+    /// ignores the orientations in `order`.
     fn reorder(self, order: Self) -> Self;
     /// Bit `7 - SHIFT` of every byte.
     fn bits<const SHIFT: i32>(self) -> usize;
@@ -86,7 +86,11 @@ impl Lanes for Cube {
     #[inline]
     fn reorder(self, order: Self) -> Self {
         let mut result = self;
-        (0..12).for_each(|slot| result.0[slot] = self.0[order.piece(slot)]);
+        for slots in [EDGES, CORNERS] {
+            for slot in slots {
+                result.0[slot] = self.0[order.piece(slot)];
+            }
+        }
         result
     }
 

@@ -6,9 +6,9 @@
 
 use std::path::Path;
 
-use super::pattern::{corner_samples, Indexer, Shape};
-use crate::cube::coordinates::tabulate;
-use crate::cube::pieces::Cube;
+use super::pattern::{Indexer, Shape};
+use super::space::Patterns;
+use crate::cube::parallel;
 use crate::cube::table::dense::{advance_all, DENSE};
 use crate::cube::table::fill::{Filling, Space};
 use crate::cube::table::memory::Memory;
@@ -18,7 +18,7 @@ use crate::io::Failure;
 /// The code of an entry at `base` or closer. Each move farther out has a code one lower.
 const NEAR: u8 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Plan {
     pub shape: Shape,
     pub base: u8,
@@ -48,22 +48,13 @@ impl Database {
         let Plan { shape, base } = plan;
         let indexer = Indexer::new(shape);
         let (length, minima) = (plan.bytes() as usize, shape.entries() as usize / 4);
-        let build = |bytes: &mut [u8], threads| {
+        let threads = if folder.is_some() { parallel::cores() } else { threads };
+        let name = format!("optimal-v1-{shape}-{base}");
+        let memory = file::load_or_build(folder, &name, length, |bytes| {
             let (entries, minima) = bytes.split_at_mut(minima);
-            let fill = [fill::<1>, fill::<2>, fill::<3>][shape.flip_bits.div_ceil(4) - 1];
+            let fill = [fill::<1>, fill::<2>, fill::<3>][shape.flip_nibbles() - 1];
             fill(&indexer, base, [entries, minima], threads, folder.is_some());
-        };
-        let memory = if let Some(folder) = folder {
-            let name = format!(
-                "optimal-v1-{}x{}x{}-{base}",
-                shape.layers, shape.pairings, shape.flip_bits
-            );
-            file::load_or_build(folder, &name, length, build)?
-        } else {
-            let mut memory = Memory::zeroed(length)?;
-            build(&mut memory, threads);
-            memory
-        };
+        })?;
         Ok(Self { indexer, base, memory, minima })
     }
 
@@ -72,12 +63,10 @@ impl Database {
     #[inline(always)]
     pub fn bound(&self, bytes: &[u8], index: usize, left: u8) -> u8 {
         let code = entry(bytes, index);
-        if code != NEAR {
-            self.base + NEAR - code
-        } else if left > self.base {
-            0
-        } else {
+        if left <= self.base && code == NEAR {
             self.base - (bytes[self.minima + index / 128] >> (index / 64 % 2 * 4) & 15)
+        } else {
+            [self.base + 3, self.base + 2, self.base + 1, 0][code as usize]
         }
     }
 }
@@ -114,76 +103,6 @@ fn fill<const NIBBLES: usize>(
         }
         if report {
             file::note(&format!("  distance {} of {}", filling.depth, base + 2));
-        }
-    }
-}
-
-/// The patterns under moves. For a fixed placement of the slice, a move or a symmetry permutes
-/// and toggles the flip bits, so a column's image is an exclusive or of one entry per nibble.
-struct Patterns<'a, const NIBBLES: usize> {
-    indexer: &'a Indexer,
-    next_rows: Vec<[(u16, u16); 18]>,
-    /// For the 18 moves and then the 16 symmetries, by placement.
-    images: Vec<Vec<[[u32; 16]; NIBBLES]>>,
-}
-
-impl<'a, const NIBBLES: usize> Patterns<'a, NIBBLES> {
-    fn new(indexer: &'a Indexer) -> Self {
-        let (classes, samples, turns) =
-            (&indexer.classes, corner_samples(indexer.shape.layers), Cube::turns());
-        let next_rows = tabulate(classes.representatives.len(), |row, turn| {
-            classes.members[indexer.corners(&(samples(classes.representatives[row]) * turns[turn]))]
-        });
-        let Shape { pairings, flip_bits, .. } = indexer.shape;
-        let mut images = vec![Vec::new(); 34];
-        for placement in 0..495 * pairings {
-            let sample = |flips: usize| indexer.edge_sample(placement << flip_bits | flips);
-            let (unflipped, single) =
-                (sample(0), Vec::from_iter((0..flip_bits).map(|bit| sample(1 << bit))));
-            for (way, images) in images.iter_mut().enumerate() {
-                let image = |cube: &Cube| match turns.get(way) {
-                    Some(&turn) => indexer.index(*cube * turn, 0) as u32,
-                    None => indexer.index(*cube, way - 18) as u32,
-                };
-                let (origin, mut nibbles) = (image(&unflipped), [[0; 16]; NIBBLES]);
-                nibbles[0] = [origin; 16];
-                for (bit, cube) in single.iter().enumerate() {
-                    let change = image(cube) ^ origin;
-                    for (flips, image) in nibbles[bit / 4].iter_mut().enumerate() {
-                        *image ^= change * (flips as u32 >> (bit % 4) & 1);
-                    }
-                }
-                images.push(nibbles);
-            }
-        }
-        Self { indexer, next_rows, images }
-    }
-}
-
-impl<const NIBBLES: usize> Space for Patterns<'_, NIBBLES> {
-    const MOVES: usize = 18;
-
-    fn columns(&self) -> usize {
-        self.indexer.shape.columns()
-    }
-
-    fn next_row(&self, row: usize, turn: usize) -> (u16, u16) {
-        self.next_rows[row][turn]
-    }
-
-    fn next_column(&self, turn: usize, symmetry: usize) -> impl Fn(u32) -> u32 {
-        let ways = [&self.images[turn][..], &self.images[18 + symmetry]];
-        let flip_bits = [4, 8, 11][NIBBLES - 1];
-        move |column| {
-            // The columns that pad a row lead to themselves, and so are never reached.
-            ways.iter().fold(column, |column, images| {
-                images.get(column as usize >> flip_bits).map_or(column, |nibbles| {
-                    let flips = column as usize % (1 << flip_bits);
-                    (0..NIBBLES).fold(0, |image, nibble| {
-                        image ^ nibbles[nibble][flips >> (4 * nibble) & 15]
-                    })
-                })
-            })
         }
     }
 }

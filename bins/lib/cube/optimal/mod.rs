@@ -1,8 +1,14 @@
 //! Shortest solutions, by IDA* over a pattern database.
+//!
+//! Each iteration that fails proves that no solution is so short. Any solution of the next length
+//! is then a shortest one, however it is found. So a two-phase search gets a brief try at each
+//! length first, which mostly saves the last and longest iteration.
 
+mod batch;
 mod database;
 mod pattern;
 mod search;
+mod space;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +22,7 @@ use super::parallel::{self, lock};
 use super::pieces::Cube;
 use super::settings::{too_small, Settings};
 use super::symmetry::Symmetry;
+use super::two_phase::Scout;
 use super::vector::dispatch;
 use crate::io::Failure;
 
@@ -48,6 +55,20 @@ const TRANSIENT: [(Plan, u64); 6] = [
 
 /// Each iteration takes about this many times as long as the one before.
 const GROWTH: u64 = 13;
+
+/// On a search of this many nodes, the scout saves about the time that its tables take to build.
+const SCOUT_PRICE: u64 = 2_000_000;
+
+/// The lookups that the scout may make at a length, for each node of the iteration before. About
+/// 40 take as long as a node. From 18 moves on it gets more, because a solution is then all but
+/// certain to exist.
+fn scout_effort(length: u8) -> u64 {
+    if length < 18 {
+        15
+    } else {
+        100
+    }
+}
 
 /// One cube's search, between iterations.
 struct Progress {
@@ -101,7 +122,7 @@ impl Progress {
     fn lengthen_openings(&mut self) {
         let others = Symmetry::all()[1..].iter();
         let symmetries: Vec<_> =
-            others.filter(|symmetry| symmetry.apply(&self.cube) == self.cube).collect();
+            others.filter(|symmetry| symmetry.maps(&self.cube, &self.cube)).collect();
         let longer = |&short: &Opening| short.followers().map(move |turn| short.then(turn));
         self.openings = self.openings.iter().flat_map(longer).collect();
         for symmetry in symmetries {
@@ -120,20 +141,22 @@ pub struct Solver {
     upgrades: &'static [(Plan, u64)],
     /// The nodes searched since the last one was.
     spent: u64,
+    /// It is built when a long iteration first pays for it.
+    scout: Option<Scout>,
 }
 
 impl Solver {
     pub fn new(settings: Settings) -> Result<Self, Failure> {
         let fits = |plan: &Plan| plan.bytes() <= settings.table_bytes.min(isize::MAX as u64 / 4);
         let largest = STORED.into_iter().rfind(fits);
-        let largest = largest.ok_or_else(|| too_small(STORED[0].bytes() as usize))?;
+        let largest = largest.ok_or_else(|| too_small(STORED[0].bytes()))?;
         let fitting = TRANSIENT.partition_point(|(plan, _)| fits(plan));
         let (plan, upgrades) = match settings.folder {
             Some(_) => (largest, &[][..]),
             None => (TRANSIENT[0].0, &TRANSIENT[1..fitting]),
         };
         let database = Database::new(plan, settings.folder.as_deref(), settings.threads)?;
-        Ok(Self { settings, database, upgrades, spent: 0 })
+        Ok(Self { settings, database, upgrades, spent: 0, scout: None })
     }
 
     /// Answers `cubes` in order. The threads share out the cubes for their quick iterations, and
@@ -148,7 +171,7 @@ impl Solver {
                 let (database, length) = (&self.database, searches[first].length);
                 if length > database.base + 5 {
                     answers.flush()?;
-                    self.spent += searches[first].deepen(database, threads);
+                    self.deepen_together(&mut searches[first])?;
                     continue;
                 }
                 let spent = Mutex::new(&mut self.spent);
@@ -160,7 +183,30 @@ impl Solver {
                     **lock(&spent) += nodes;
                 });
             }
+            searches[first].openings = Vec::new();
             answers.solved(&searches[first].solution.take().unwrap_or_default())?;
+        }
+        Ok(())
+    }
+
+    /// Searches the next length of one cube on all threads, unless the scout solves it first.
+    fn deepen_together(&mut self, search: &mut Progress) -> Result<(), Failure> {
+        let Settings { threads, table_bytes, .. } = self.settings;
+        // Beside the largest databases the scout's tables hardly count, so allow 1% for them.
+        let room =
+            table_bytes.saturating_add(table_bytes / 100) - self.database.memory.len() as u64;
+        let is_paid = self.spent + search.nodes * GROWTH > SCOUT_PRICE;
+        if room < Scout::bytes() {
+            self.scout = None;
+        } else if self.scout.is_none() && is_paid {
+            self.scout = Some(Scout::new()?);
+        }
+        if let Some(scout) = &self.scout {
+            let lookups = search.nodes * scout_effort(search.length);
+            search.solution = scout.find(&search.cube, search.length, lookups, threads);
+        }
+        if search.solution.is_none() {
+            self.spent += search.deepen(&self.database, threads);
         }
         Ok(())
     }

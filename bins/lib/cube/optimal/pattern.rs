@@ -5,6 +5,7 @@
 //! relies on. The corner part, reduced by 16 symmetries, is the row; the edge part is the column.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use crate::cube::coordinates::{choices_of_four, twist, with_last_four, with_twist, TWISTS};
 use crate::cube::pieces::{Cube, CORNERS, EDGES};
@@ -15,7 +16,7 @@ use crate::cube::vector::Lanes;
 const PAIRINGS: [u8; 16] = [0, 0, 0, 1, 0, 0, 2, 0, 0, 2, 0, 0, 1, 0, 0, 0];
 
 /// How much a pattern includes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Shape {
     /// Which slots hold D corners: all 70 choices, 35 if U and D are not told apart, or 1.
     pub layers: usize,
@@ -31,6 +32,10 @@ impl Shape {
         ((495 * self.pairings) << self.flip_bits).next_multiple_of(32)
     }
 
+    pub fn flip_nibbles(self) -> usize {
+        self.flip_bits.div_ceil(4)
+    }
+
     pub fn entries(self) -> u64 {
         let rows = match self.layers {
             1 => 168,
@@ -38,6 +43,12 @@ impl Shape {
             _ => 9930,
         };
         rows * self.columns() as u64
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}x{}x{}", self.layers, self.pairings, self.flip_bits)
     }
 }
 
@@ -54,8 +65,6 @@ pub struct Indexer {
     pub shape: Shape,
     columns: usize,
     pub classes: Classes,
-    /// Seven bits read as base-3 digits.
-    ternary: [u16; 128],
     /// The number of each set of D-corner slots, by the first seven slots.
     layer_numbers: [u8; 128],
     /// For each twist, its first row and the start of its block in `row_offsets`.
@@ -82,10 +91,7 @@ impl Indexer {
         let mut indexer = Self {
             shape,
             columns: shape.columns(),
-            classes: Classes::new(0, |_, _| 0),
-            ternary: std::array::from_fn(|bits| {
-                (0..7).rfold(0, |sum, bit| 3 * sum + (bits as u16 >> bit & 1))
-            }),
+            classes: Classes::default(),
             layer_numbers,
             twists: Vec::new(),
             row_offsets: Vec::new(),
@@ -102,8 +108,8 @@ impl Indexer {
     fn number_rows(&mut self) {
         let layers = self.shape.layers;
         let samples = corner_samples(layers);
-        self.classes = Classes::new(TWISTS * layers, |value, symmetry| {
-            self.corners(&Symmetry::all()[symmetry].apply(&samples(value)))
+        self.classes = Classes::new(TWISTS * layers, |value| {
+            Symmetry::upright_images(&samples(value)).map(|image| self.corners(&image))
         });
         let mut blocks = HashMap::new();
         for members in self.classes.members.chunks(layers) {
@@ -135,7 +141,7 @@ impl Indexer {
 
     /// The corner part, before any symmetry.
     pub fn corners(&self, cube: &Cube) -> usize {
-        twist(cube) * self.shape.layers + self.layer_numbers[cube.bits::<5>() >> 16 & 127] as usize
+        twist(*cube) * self.shape.layers + self.layer_numbers[cube.bits::<5>() >> 16 & 127] as usize
     }
 
     /// A position with this column, if symmetry 0 applies.
@@ -153,10 +159,8 @@ impl Indexer {
     /// The cube's row, as `row << 4 | symmetry` with the symmetry that leads to it.
     #[inline(always)]
     pub fn row<V: Lanes>(&self, cube: V) -> usize {
-        let [once, twice, layers] = [cube.bits::<3>(), cube.bits::<2>(), cube.bits::<5>()];
-        let twist = self.ternary[once >> 16 & 127] + 2 * self.ternary[twice >> 16 & 127];
-        let (first_row, block) = self.twists[twist as usize];
-        let layers = self.layer_numbers[layers >> 16 & 127];
+        let (first_row, block) = self.twists[twist(cube)];
+        let layers = self.layer_numbers[cube.bits::<5>() >> 16 & 127];
         16 * first_row as usize + self.row_offsets[block as usize + layers as usize] as usize
     }
 

@@ -3,12 +3,14 @@ use std::sync::OnceLock;
 use super::database::{Database, Plan};
 use super::pattern::Indexer;
 use super::search::{Iteration, Opening};
-use super::{Progress, STORED, TRANSIENT};
+use super::{Progress, Solver, STORED, TRANSIENT};
 use crate::cube::bidirectional;
 use crate::cube::moves::MoveSet;
 use crate::cube::pieces::Cube;
+use crate::cube::settings::Settings;
 use crate::cube::symmetry::Symmetry;
 use crate::cube::tests::{cube, random_moves};
+use crate::cube::two_phase::Scout;
 use crate::cube::vector::{dispatch, Job, Lanes};
 use crate::rng::Rng;
 
@@ -46,7 +48,7 @@ fn no_database_overestimates() {
             let mut walked = Cube::SOLVED;
             for (steps, turn) in (1..).zip(random_moves(&mut Rng::new(seed), 8)) {
                 walked = walked.after(&[turn]);
-                assert!(bound(database, walked) <= steps, "{plan:?}, seed {seed}");
+                assert!(bound(database, walked) <= steps, "{}, seed {seed}", plan.shape);
             }
         }
     }
@@ -63,11 +65,12 @@ fn bounds_above_the_base_are_exact_distances() {
                 assert_eq!(
                     clamped(cube),
                     (nearest + 1).min(plan.base + 3),
-                    "{plan:?}, seed {seed}"
+                    "{}, seed {seed}",
+                    plan.shape
                 );
             }
             let image = Symmetry::all()[seed as usize % 16].apply(&cube);
-            assert_eq!(clamped(image), clamped(cube), "{plan:?}, seed {seed}");
+            assert_eq!(clamped(image), clamped(cube), "{}, seed {seed}", plan.shape);
         }
     }
 }
@@ -123,4 +126,27 @@ fn lengths_agree_with_the_bidirectional_search() {
     {
         (0..4).for_each(|number| check(cube(text), number));
     }
+}
+
+#[test]
+fn lengths_stay_shortest_with_the_scout() {
+    let mut reference = bidirectional::Solver::new(1);
+    let settings = Settings { threads: 2, folder: None, table_bytes: u64::MAX };
+    let mut solver = Solver::new(settings).unwrap();
+    solver.scout = Some(Scout::new().unwrap());
+    let mut scouted = 0;
+    for seed in 0..60 {
+        let cube = Cube::SOLVED.after(&random_moves(&mut Rng::new(seed), 10));
+        let mut search = Progress::new(cube);
+        while search.solution.is_none() {
+            let length = search.length;
+            solver.deepen_together(&mut search).unwrap();
+            // Only an iteration of IDA* moves on to the next length.
+            scouted += usize::from(search.length == length);
+        }
+        let solution = search.solution.unwrap();
+        assert_eq!(cube.after(&solution), Cube::SOLVED, "seed {seed}");
+        assert_eq!(solution.len(), reference.solve(&cube).unwrap().unwrap().len(), "seed {seed}");
+    }
+    assert!((1..60).contains(&scouted), "the scout solved {scouted} of 60");
 }

@@ -20,17 +20,21 @@ pub fn note(text: &str) {
 }
 
 /// Loads the table `name` of `length` bytes from `folder`. If it is missing or in any way
-/// different from what was saved, has `build` fill zeroed memory on all cores, and saves that.
+/// different from what was saved, has `build` fill zeroed memory, and saves that. Without a
+/// folder, it only builds the table.
 pub fn load_or_build(
-    folder: &Path,
+    folder: Option<&Path>,
     name: &str,
     length: usize,
-    build: impl FnOnce(&mut [u8], usize),
+    build: impl FnOnce(&mut [u8]),
 ) -> Result<Memory, Failure> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let path = folder.join(format!("{name}.table"));
     let mut table = Memory::zeroed(length)?;
-    match load(&path, name, &mut table, cores) {
+    let Some(folder) = folder else {
+        build(&mut table);
+        return Ok(table);
+    };
+    let path = folder.join(format!("{name}.table"));
+    match load(&path, name, &mut table, parallel::cores()) {
         Ok(()) => return Ok(table),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => note(&format!("cannot use {path:?}: {error}")),
@@ -46,7 +50,7 @@ pub fn load_or_build(
     let _ = fs::remove_file(&draft);
     note(&format!("building {path:?}, {} MiB", (length >> 20) + 1));
     table.fill(0);
-    build(&mut table, cores);
+    build(&mut table);
     let saved = save(&draft, name, &table).and_then(|()| fs::rename(&draft, &path));
     let _ = fs::remove_file(&draft);
     saved.map(|()| table).map_err(unwritable)

@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use super::entry;
 use super::memory::words;
 use crate::cube::parallel::{self, lock};
+use crate::cube::symmetry::members_of;
 use crate::cube::vector::prefetch;
 
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
@@ -127,7 +128,7 @@ impl<S: Space> Step<'_, S> {
             let (next, symmetries) = self.space.next_row(row, turn);
             let (target, list) = &mut *lock(&self.rows[next as usize]);
             // A symmetric representative has several columns for one state. All must be marked.
-            for symmetry in (0..16).filter(|by| symmetries >> by & 1 == 1) {
+            for symmetry in members_of(symmetries) {
                 let next_column = self.space.next_column(turn, symmetry);
                 for block in sources.chunks(BLOCK) {
                     let changes = &mut changes[..block.len()];

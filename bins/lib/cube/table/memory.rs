@@ -1,6 +1,8 @@
 //! Zeroed memory on huge pages, so that a random probe costs one miss and not a page walk too.
 
+use std::alloc::{alloc_zeroed, Layout};
 use std::ops::{Deref, DerefMut, Range};
+use std::ptr::NonNull;
 
 use crate::io::Failure;
 
@@ -14,12 +16,10 @@ pub struct Memory {
 
 impl Memory {
     pub fn zeroed(length: usize) -> Result<Self, Failure> {
-        // `vec!` leaves pages untouched until they are used, but aborts on failure. So ask first.
-        if Vec::<u8>::new().try_reserve_exact(length + HUGE_PAGE).is_err() {
-            let size = length >> 20;
-            return Err(Failure::Invalid(format!("no memory for a table of {size} MiB")));
-        }
-        let allocation = vec![0; length + HUGE_PAGE];
+        let whole_pages = length.next_multiple_of(HUGE_PAGE);
+        let allocation = zeroed_bytes(whole_pages + HUGE_PAGE).ok_or_else(|| {
+            Failure::Invalid(format!("no memory for a table of {} MiB", length >> 20))
+        })?;
         let start = (allocation.as_ptr() as usize).wrapping_neg() % HUGE_PAGE;
         let aligned = start..start + length;
         #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -29,13 +29,23 @@ impl Memory {
             std::arch::asm!(
                 "syscall",
                 inlateout("rax") 28usize => _,
-                in("rdi") allocation[start..].as_ptr(), in("rsi") length, in("rdx") 14usize,
+                in("rdi") allocation[start..].as_ptr(), in("rsi") whole_pages, in("rdx") 14usize,
                 lateout("rcx") _, lateout("r11") _,
                 options(nostack),
             );
         }
         Ok(Self { allocation, aligned })
     }
+}
+
+/// As `vec![0; length]`, which leaves pages untouched until they are used, but without aborting
+/// if the system refuses. `length` must not be 0.
+fn zeroed_bytes(length: usize) -> Option<Vec<u8>> {
+    let layout = Layout::array::<u8>(length).ok()?;
+    // SAFETY: the layout is not empty.
+    let start = NonNull::new(unsafe { alloc_zeroed(layout) })?;
+    // SAFETY: the global allocator gave exactly `length` bytes, and they are initialised.
+    Some(unsafe { Vec::from_raw_parts(start.as_ptr(), length, length) })
 }
 
 impl Deref for Memory {
@@ -52,9 +62,9 @@ impl DerefMut for Memory {
     }
 }
 
-/// Eight bytes as a word, in the same order on every machine.
+/// The first eight bytes as a word, in the same order on every machine.
 pub fn word(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|index| bytes[index]))
+    u64::from_le_bytes(bytes[..8].try_into().expect("the slice has eight bytes"))
 }
 
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {

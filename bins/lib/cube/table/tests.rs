@@ -35,16 +35,17 @@ fn with_rank(rank: usize) -> Cube {
 impl Corners {
     fn new() -> Self {
         let (turns, symmetries) = (Cube::turns(), Symmetry::all());
-        let classes =
-            Classes::new(40_320, |value, by| rank(&symmetries[by].apply(&with_rank(value))));
+        let classes = Classes::new(40_320, |value| {
+            Symmetry::upright_images(&with_rank(value)).map(|image| rank(&image))
+        });
         let twisted = |value| with_twist(Cube::SOLVED, value);
         Self {
             next_rows: tabulate(classes.representatives.len(), |row, turn| {
                 classes.members[rank(&(with_rank(classes.representatives[row]) * turns[turn]))]
             }),
-            turned: tabulate(TWISTS, |value, turn| twist(&(twisted(value) * turns[turn])) as u32),
+            turned: tabulate(TWISTS, |value, turn| twist(twisted(value) * turns[turn]) as u32),
             images: tabulate(TWISTS, |value, by| {
-                twist(&symmetries[by].apply(&twisted(value))) as u32
+                twist(symmetries[by].apply(&twisted(value))) as u32
             }),
             classes,
         }

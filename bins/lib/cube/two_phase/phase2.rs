@@ -1,228 +1,201 @@
-//! Phase 2: solve the cube without leaving the subgroup. Its large table has a row for each class
-//! of corner permutations, and a column for each permutation of the U and D edges.
+//! The states of phase 2, which solves the cube without leaving the subgroup. No piece is twisted
+//! or flipped there, so a state is three permutations: of the corners, of the U and D edges, and
+//! of the slice's edges.
 
-use std::collections::VecDeque;
-
-use super::distances::{Phase, State};
-use crate::cube::coordinates::tabulate;
-use crate::cube::moves::Move;
-use crate::cube::pieces::Cube;
-use crate::cube::symmetry::{Classes, Symmetry};
-use crate::cube::table::fill::Space;
-
-const PERMUTATIONS: usize = 40_320;
-const ROWS: usize = 2768;
-
-/// Distances in the small table stop here: phase 2 seldom has more room, and the rest would
-/// take most of the time to fill.
-const SMALL_LIMIT: u8 = 11;
+use super::endgame::Phase;
+use super::filter::Filter;
+use crate::cube::moves::{Move, MoveSet};
+use crate::cube::pieces::{Cube, CORNERS, EDGES};
+use crate::cube::symmetry::{members_of, Classes, Symmetry};
+use crate::cube::table::memory::word;
+use crate::cube::vector::{dispatch, Job, Lanes};
 
 /// Every turn of U and D, and half turns of the other faces.
-pub const TURNS: [Move; 10] =
-    [Move(0), Move(1), Move(2), Move(4), Move(7), Move(9), Move(10), Move(11), Move(13), Move(16)];
+pub const MOVES: MoveSet = MoveSet(0o227_227);
 
-type Permutation = [u8; 8];
-const IN_ORDER: Permutation = [0, 1, 2, 3, 4, 5, 6, 7];
+const CORNER_PERMUTATIONS: usize = 40_320;
 
-/// Ranks permutations in dictionary order, with one look-up for each half.
-struct Ranks {
-    all: Vec<Permutation>,
-    by_half: Vec<[u16; 2]>,
-}
-
-impl Ranks {
-    fn new() -> Self {
-        let mut ranks = Self { all: Vec::new(), by_half: vec![[0; 2]; 1 << 12] };
-        let mut next = IN_ORDER;
-        for rank in 0..PERMUTATIONS as u16 {
-            let [first, last] = halves(next);
-            ranks.by_half[first][0] = rank - rank % 24;
-            ranks.by_half[last][1] = rank % 24;
-            ranks.all.push(next);
-            if let Some(pivot) = (0..7).rfind(|&slot| next[slot] < next[slot + 1]) {
-                next[pivot + 1..].reverse();
-                let larger =
-                    pivot + 1 + next[pivot + 1..].partition_point(|&piece| piece < next[pivot]);
-                next.swap(pivot, larger);
-            }
-        }
-        ranks
-    }
-
-    fn of(&self, permutation: Permutation) -> u16 {
-        let [first, last] = halves(permutation);
-        self.by_half[first][0] + self.by_half[last][1]
-    }
-
-    /// Every rank after rearranging by `order`, and then renaming the pieces by `names`.
-    fn images(&self, count: usize, order: Permutation, names: Permutation) -> Vec<u16> {
-        // The image's three bits for a piece depend only on it and its place. Dictionary
-        // order keeps the first half the same 24 times running, so that half is done once.
-        let mut shares = [[0; 8]; 8];
-        for (to, from) in order.into_iter().enumerate() {
-            shares[from as usize] = names.map(|name| usize::from(name) << (3 * to));
-        }
-        let mut images = Vec::with_capacity(count);
-        for run in self.all[..count].chunks(24) {
-            let half = |old: &Permutation, slot: usize| {
-                let share = |slot: usize| shares[slot][old[slot] as usize & 7];
-                share(slot) | share(slot + 1) | share(slot + 2) | share(slot + 3)
-            };
-            let first = half(&run[0], 0);
-            images.extend(run.iter().map(|old| {
-                let bits = first | half(old, 4);
-                self.by_half[bits & 0xFFF][0] + self.by_half[bits >> 12][1]
-            }));
-        }
-        images
-    }
-}
-
-/// One map of ranks and then another. This is several times as fast as `Ranks::images`.
-fn compose(first: &[u16], second: &[u16]) -> Vec<u16> {
-    first.iter().map(|&rank| second[rank as usize]).collect()
-}
-
-/// Each half's four three-bit numbers, packed.
-fn halves(permutation: Permutation) -> [usize; 2] {
-    let bytes = u64::from_le_bytes(permutation);
-    let pairs = (bytes | bytes >> 5) & 0x003F_003F_003F_003F;
-    let fours = pairs | pairs >> 10;
-    [fours as usize & 0xFFF, (fours >> 32) as usize & 0xFFF]
-}
-
-/// The three permutations of a position that keeps the slice. The slice's is padded in front.
-fn parts(cube: &Cube) -> [Permutation; 3] {
-    let eight = |start: usize| std::array::from_fn(|slot| cube.0[start + slot] & 7);
-    let slice =
-        std::array::from_fn(|slot| if slot < 4 { slot as u8 } else { cube.0[4 + slot] & 3 | 4 });
-    [eight(16), eight(0), slice]
-}
-
-/// A state is the ranks of the permutations of the corners, the U and D edges, and the slice's edges.
+/// The effects of symmetries on states. A move costs one shuffle, and so needs no table.
+///
+/// A state's key describes its image under a symmetry that takes its corners to the representative
+/// of their class. It has the class from bit 36, the slice's edges from bit 24, and then the other
+/// edges, each in three bits.
 pub struct Phase2 {
     ranks: Ranks,
-    /// Each part of a state after each of `TURNS`.
-    pub turned: [Vec<[u16; 10]>; 3],
+    /// For each symmetry, the permutations to apply before a cube and after it to get its image.
+    conjugators: [[Cube; 2]; 16],
     corner_classes: Classes,
-    /// The edges' and the slice's ranks after each symmetry.
-    images: [Vec<[u16; 16]>; 2],
-    /// Distances for the corners and the slice alone, by corner class and slice.
-    small: Vec<u8>,
+    /// A cube with the corners of each class's representative.
+    representatives: Vec<Cube>,
 }
 
 impl Phase2 {
     pub fn new() -> Self {
         let ranks = Ranks::new();
-        let counts = [PERMUTATIONS, PERMUTATIONS, 24];
-        let turned = [0, 1, 2].map(|part| {
-            let mut maps: Vec<Vec<u16>> = Vec::new();
-            for turn in TURNS {
-                let order = parts(&Cube::turns()[turn.index()])[part];
-                maps.push(match &maps[..] {
-                    [.., quarter, half] if turn.quarters() == 3 => compose(half, quarter),
-                    [.., quarter] if turn.face() % 3 == 0 && turn.quarters() == 2 => {
-                        compose(quarter, quarter)
-                    }
-                    _ => ranks.images(counts[part], order, IN_ORDER),
-                });
-            }
-            tabulate(counts[part], |rank, turn| maps[turn][rank])
+        let conjugators: [_; 16] =
+            std::array::from_fn(|symmetry| conjugator(&Symmetry::all()[symmetry]));
+        let corner_classes = Classes::new(CORNER_PERMUTATIONS, |rank| {
+            let cube = with_corner_rank(rank);
+            std::array::from_fn(|by| ranks.of_corners(&conjugate(cube, &conjugators[by])))
         });
-        // Each symmetry is one with fewer bits in its number, and then that of its lowest bit.
-        let [corners, edges, slices] = [0, 1, 2].map(|part| {
-            let mut maps = vec![Vec::from_iter(0..counts[part] as u16)];
-            for by in 1..16usize {
-                let order = Cube::carrying(&Symmetry::all()[by].faces, |_| true);
-                maps.push(match by & (by - 1) {
-                    0 => ranks.images(
-                        counts[part],
-                        parts(&order)[part],
-                        parts(&order.inverse())[part],
-                    ),
-                    rest => compose(&maps[rest], &maps[by - rest]),
-                });
-            }
-            maps
-        });
-        let mut phase = Self {
-            turned,
-            corner_classes: Classes::new(PERMUTATIONS, |rank, by| corners[by][rank].into()),
-            images: [edges, slices].map(|maps| tabulate(maps[0].len(), |rank, by| maps[by][rank])),
-            small: vec![SMALL_LIMIT; ROWS * 24],
-            ranks,
-        };
-        phase.fill_small();
-        phase
-    }
-
-    fn fill_small(&mut self) {
-        self.small[0] = 0;
-        let mut queue = VecDeque::from([(0, 0)]);
-        while let Some((row, slice)) = queue.pop_front() {
-            let distance = self.small[24 * row + slice] + 1;
-            for turn in (0..Self::MOVES).filter(|_| distance < SMALL_LIMIT) {
-                let (row, mut symmetries) = self.next_row(row, turn);
-                let images = &self.images[1][self.turned[2][slice][turn] as usize];
-                while symmetries != 0 {
-                    let (row, slice) =
-                        (row as usize, images[symmetries.trailing_zeros() as usize] as usize);
-                    if self.small[24 * row + slice] > distance {
-                        self.small[24 * row + slice] = distance;
-                        queue.push_back((row, slice));
-                    }
-                    symmetries &= symmetries - 1;
-                }
-            }
-        }
+        let representatives = corner_classes.representatives.iter().copied().map(with_corner_rank);
+        Self { ranks, conjugators, representatives: representatives.collect(), corner_classes }
     }
 
     /// `cube` must be in the subgroup.
-    pub fn state(&self, cube: &Cube) -> State {
-        parts(cube).map(|part| self.ranks.of(part))
+    #[inline(always)]
+    pub fn key(&self, cube: impl Lanes) -> u64 {
+        let (class, symmetries) = self.corner_classes.members[self.ranks.of_corners(&cube.store())];
+        self.key_under(cube, class, symmetries.trailing_zeros() as usize & 15)
     }
 
-    /// The row, and the image of `part` 1 or 2 that goes with it.
-    fn reduced(&self, state: State, part: usize) -> (usize, usize) {
-        let (row, symmetries) = self.corner_classes.members[state[0] as usize];
-        let images = &self.images[part - 1][state[part] as usize];
-        (row as usize, images[symmetries.trailing_zeros() as usize & 15] as usize)
+    /// The fewest moves that solve `cube`, if they are fewer than the `filters`.
+    pub fn shortest_ending(&self, cube: Cube, filters: &[Filter]) -> Option<Vec<Move>> {
+        let key = self.key(cube);
+        let admitting = filters.iter().rev().take_while(|filter| filter.admits(key)).count();
+        (filters.len() - admitting..filters.len())
+            .find_map(|length| self.ending(cube, MOVES, &filters[..length]))
     }
 
-    /// The distance of the corners and the slice, or `SMALL_LIMIT` if that is less.
-    pub fn small_bound(&self, state: State) -> u8 {
-        let (row, slice) = self.reduced(state, 2);
-        self.small[24 * row + slice]
+    /// As many moves as there are `filters` that solve `cube`, starting with one of `first`.
+    fn ending(&self, cube: Cube, first: MoveSet, filters: &[Filter]) -> Option<Vec<Move>> {
+        let Some((filter, nearer)) = filters.split_last() else {
+            return (cube == Cube::SOLVED).then(Vec::new);
+        };
+        for turn in MoveSet(first.0 & MOVES.0) {
+            let next = cube.reorder(Cube::turns()[turn.index()]);
+            if filter.admits(self.key(next)) {
+                if let Some(mut moves) = self.ending(next, MoveSet::after(turn), nearer) {
+                    moves.insert(0, turn);
+                    return Some(moves);
+                }
+            }
+        }
+        None
+    }
+
+    /// `symmetry` must take the cube's corners to the representative of `class`.
+    #[inline(always)]
+    fn key_under(&self, cube: impl Lanes, class: u16, symmetry: usize) -> u64 {
+        let image = conjugate(cube, &self.conjugators[symmetry]).store();
+        u64::from(class) << 36 | (pack(&image, 8) & 0o7777) << 24 | pack(&image, 0)
+    }
+
+    /// A cube with this key.
+    fn cube(&self, key: u64) -> Cube {
+        let mut cube = self.representatives[(key >> 36) as usize];
+        for slot in EDGES {
+            cube.0[slot] = slot as u8 & 8 | (key >> (3 * slot)) as u8 & 7;
+        }
+        cube
     }
 }
 
 impl Phase for Phase2 {
-    const NAME: &'static str = "phase2-v1";
-    const BYTES: usize = ROWS * PERMUTATIONS / 4;
+    const NAME: &'static str = "phase2-v2";
+    const COUNTS: &'static [usize] =
+        &[1, 4, 14, 72, 445, 2631, 14_601, 81_754, 440_856, 2_277_698, 11_269_251];
+    const KEY_LIMIT: u64 = 2768 << 36;
+    const BITS_PER_KEY: usize = 24;
 
-    fn after(&self, state: State, turn: usize) -> State {
-        [0, 1, 2].map(|part| self.turned[part][state[part] as usize][turn])
+    fn goal(&self) -> u64 {
+        self.key(Cube::SOLVED)
     }
 
-    fn index(&self, state: State) -> usize {
-        let (row, edges) = self.reduced(state, 1);
-        row * PERMUTATIONS + edges
+    fn neighbours(&self, key: u64, neighbours: &mut Vec<u64>) {
+        dispatch(Neighbours { phase: self, cube: self.cube(key), found: neighbours });
     }
 }
 
-impl Space for Phase2 {
-    const MOVES: usize = 10;
+/// The work of `Phase::neighbours`.
+struct Neighbours<'a> {
+    phase: &'a Phase2,
+    cube: Cube,
+    found: &'a mut Vec<u64>,
+}
 
-    fn columns(&self) -> usize {
-        PERMUTATIONS
+impl Job for Neighbours<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let (phase, turns) = (self.phase, Cube::turns());
+        for turn in MOVES {
+            let next = V::load(&self.cube).reorder(V::load(&turns[turn.index()]));
+            let rank = phase.ranks.of_corners(&next.store());
+            let (class, symmetries) = phase.corner_classes.members[rank];
+            for symmetry in members_of(symmetries) {
+                self.found.push(phase.key_under(next, class, symmetry));
+            }
+        }
+    }
+}
+
+/// The permutation of the slots that undoes `symmetry`, and then the one that does it.
+fn conjugator(symmetry: &Symmetry) -> [Cube; 2] {
+    let mut order = Cube::SOLVED;
+    for slot in EDGES.chain(CORNERS) {
+        order.set(symmetry.destinations[slot].0, slot, 0);
+    }
+    [order.inverse(), order]
+}
+
+/// As `Symmetry::apply`, but faster, and only for a cube in the subgroup.
+#[inline(always)]
+fn conjugate<V: Lanes>(cube: V, [before, after]: &[Cube; 2]) -> V {
+    V::load(before).reorder(cube).reorder(V::load(after))
+}
+
+/// The pieces in the eight slots from `first`, modulo 8, as octal digits with the first lowest.
+fn pack(cube: &Cube, first: usize) -> u64 {
+    let bytes = word(&cube.0[first..]) & 0x0707_0707_0707_0707;
+    let pairs = (bytes | bytes >> 5) & 0x003F_003F_003F_003F;
+    let fours = (pairs | pairs >> 10) & 0x0000_0FFF_0000_0FFF;
+    (fours | fours >> 20) & 0xFF_FFFF
+}
+
+/// Ranks the corners' permutations in dictionary order, with one lookup for each half.
+struct Ranks {
+    /// By four octal digits, what they add to the rank as the first half and as the second.
+    halves: Box<[[u16; 2]; 4096]>,
+}
+
+impl Ranks {
+    fn new() -> Self {
+        let mut halves = Box::new([[0; 2]; 4096]);
+        for (digits, shares) in halves.iter_mut().enumerate() {
+            let pieces = [0, 3, 6, 9].map(|shift| digits >> shift & 7);
+            let (mut first, mut second) = (0, 0);
+            for (place, &piece) in pieces.iter().enumerate() {
+                let smaller_before = pieces[..place].iter().filter(|&&other| other < piece).count();
+                let smaller_after = pieces[place..].iter().filter(|&&other| other < piece).count();
+                // Digits with a repeated piece are never looked up, and may give anything.
+                first = first * (8 - place) + piece.saturating_sub(smaller_before);
+                second = second * (4 - place) + smaller_after;
+            }
+            *shares = [(24 * first) as u16, second as u16];
+        }
+        Self { halves }
     }
 
-    fn next_row(&self, row: usize, turn: usize) -> (u16, u16) {
-        let corners = self.turned[0][self.corner_classes.representatives[row]][turn];
-        self.corner_classes.members[corners as usize]
+    fn of_corners(&self, cube: &Cube) -> usize {
+        let digits = pack(cube, CORNERS.start) as usize;
+        usize::from(self.halves[digits & 0xFFF][0] + self.halves[digits >> 12][1])
     }
+}
 
-    fn next_column(&self, turn: usize, symmetry: usize) -> impl Fn(u32) -> u32 {
-        move |edges| self.images[0][self.turned[1][edges as usize][turn] as usize][symmetry].into()
+/// The cube whose corners have this rank, and whose edges are solved.
+fn with_corner_rank(mut rank: usize) -> Cube {
+    let mut cube = Cube::SOLVED;
+    // From the right, each digit of the rank says how many later corners are smaller.
+    for slot in CORNERS.rev() {
+        let choices = CORNERS.end - slot;
+        let piece = (rank % choices) as u8;
+        rank /= choices;
+        cube.0[slot] = piece;
+        for later in &mut cube.0[slot + 1..CORNERS.end] {
+            *later += u8::from(*later >= piece);
+        }
     }
+    cube
 }
