@@ -80,6 +80,17 @@ fn a_time_limit_gives_bounds_and_the_run_goes_on() {
     assert_eq!(answers(PROGRAM, &["--time-limit=60s"], SAMPLE), "2\nNo solution\n8\n");
 }
 
+/// With its walls on the diagonal, the board has 200 cells beside it, and no lamp lights more than
+/// two of those.
+#[test]
+fn an_open_board_gets_a_fair_lower_bound_in_no_time() {
+    let walls: Vec<String> = (1..=101).map(|index| format!("{index} {index} -1\n")).collect();
+    let output =
+        answers(PROGRAM, &["--time-limit", "0"], format!("101 101 101\n{}", walls.concat()));
+    let lower = output.split(|symbol: char| !symbol.is_ascii_digit()).find(|word| !word.is_empty());
+    assert!(lower.unwrap().parse::<u32>().unwrap() >= 100, "{output}");
+}
+
 #[test]
 fn bad_input_keeps_earlier_answers_and_names_its_line() {
     for (bad, fault) in [

@@ -14,14 +14,18 @@
 //! | `cover.rs`, `matching.rs` | A search for the segments to use, for small parts and open ones. |
 //! | `tree.rs`, `branching.rs` | Branch and cut, for all other parts. |
 //! | `relaxation.rs`, `dominance.rs`, `lp/` | The linear program and cuts that give it bounds. |
+//! | `incumbent.rs` | Its best solution, and the search for better ones. |
+//! | `counting.rs` | A quick lower bound, for when time has run out. |
 //! | `outcome.rs`, `deadline.rs` | What a method returns, and when it has to stop. |
 //! | `lists.rs` | Many short lists in one allocation. |
 
 pub mod board;
 mod branching;
+mod counting;
 mod cover;
 mod deadline;
 mod dominance;
+mod incumbent;
 pub mod input;
 mod learn;
 mod lists;

@@ -3,6 +3,9 @@
 use super::model::{index_in, Variable};
 use super::state::State;
 
+/// A pivot takes as long as if its part had this many more cells.
+const PIVOT_OVERHEAD: usize = 300;
+
 /// A piece of the board, as it was when it was split off.
 #[derive(Default)]
 pub struct Part {
@@ -28,6 +31,11 @@ impl Part {
     /// The cells per segment, which is half the length of an average segment.
     pub fn openness(&self) -> f64 {
         self.cells.len() as f64 / self.segments.len() as f64
+    }
+
+    /// About how long a pivot of the part's relaxation takes, in a unit that suits all parts.
+    pub fn work_per_pivot(&self) -> usize {
+        self.cells.len() + PIVOT_OVERHEAD
     }
 
     /// The cells that have got a lamp since the split.

@@ -7,9 +7,10 @@
 
 use super::deadline::Deadline;
 use super::dominance;
+use super::lp::pool::Pool;
 use super::lp::proof::Proof;
-use super::lp::simplex::{Simplex, Status, PERTURBATION};
-use super::lp::{self, zero_half, Row, Term};
+use super::lp::simplex::{Basis, Simplex, Status, PERTURBATION};
+use super::lp::{self, random_share, zero_half, Row, Term};
 use super::model::{index_in, Variable};
 use super::part::Part;
 use super::state::State;
@@ -18,11 +19,31 @@ use crate::rng::Rng;
 /// One solve takes at most this many pivots for each variable and row. Should the simplex method
 /// ever cycle, the search then goes on with the bound that it has reached.
 const MAX_PIVOTS_PER_VARIABLE: usize = 20;
+/// A round adds at most `LEAST_CUT_ALLOWANCE` cuts, and one more for every `RULES_PER_CUT` rules.
+const LEAST_CUT_ALLOWANCE: usize = 20;
+const RULES_PER_CUT: usize = 30;
+/// Each round moves the centre this share of the way to the latest solution.
+const CENTRE_SPEED: f64 = 0.1;
+/// Cuts are sought at a point up to this share of the way from the latest solution to the centre.
+const MAX_PULL: f64 = 0.5;
 
+/// What a relaxation needs to return to an earlier moment.
+pub struct Snapshot {
+    rows: Vec<Row>,
+    basis: Basis,
+    pool: Pool,
+    centre: Vec<f64>,
+}
+
+/// The rows come to rely on the facts in the state. So once the state takes back a fact that
+/// `add_cuts` or `tighten` has seen, the relaxation has to be restored to a snapshot from before it.
 pub struct Relaxation {
     /// The model's variable behind each of the program's, in order: cells, then segments.
     pub variables: Vec<Variable>,
     pub simplex: Simplex,
+    pool: Pool,
+    /// A moving average of the solutions that cuts have been sought for.
+    centre: Vec<f64>,
     /// How many rows state rules. The rest are cuts.
     rule_count: usize,
 }
@@ -65,7 +86,28 @@ impl Relaxation {
         }
 
         let costs = variables.iter().map(|&variable| i32::from(model.is_cell(variable))).collect();
-        Self { variables, rule_count: rows.len(), simplex: Simplex::new(costs, rows) }
+        Self {
+            variables,
+            pool: Pool::default(),
+            centre: Vec::new(),
+            rule_count: rows.len(),
+            simplex: Simplex::new(costs, rows),
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            rows: self.simplex.rows.clone(),
+            basis: self.simplex.basis(),
+            pool: self.pool.clone(),
+            centre: self.centre.clone(),
+        }
+    }
+
+    pub fn restore(&mut self, Snapshot { rows, basis, pool, centre }: Snapshot) {
+        self.simplex.restore(rows, &basis);
+        self.pool = pool;
+        self.centre = centre;
     }
 
     /// Fixes the variables that have a value in `state`, and frees the others.
@@ -114,20 +156,63 @@ impl Relaxation {
         })
     }
 
-    /// Drops the cuts that no longer bind, and adds some that the solution `values` violates. Returns
-    /// whether it has found any.
-    pub fn add_cuts(&mut self, values: &[f64], rng: &mut Rng) -> bool {
-        let max_cuts = 20 + self.rule_count / 10;
-        let cuts = zero_half::separate(&self.simplex.rows, values, 3 * max_cuts, rng);
-        let cuts = lp::deepest_cuts(cuts, values, max_cuts);
-        let has_found_any = !cuts.is_empty();
-        self.simplex.change_rows(self.rule_count, cuts);
-        has_found_any
+    /// Draws what `proof`, from the latest solve, shows about every solution below `cutoff`. Rows
+    /// become equations, and variables get their values in `state`. Returns false on a conflict.
+    pub fn tighten(&mut self, state: &mut State, proof: &Proof, cutoff: usize) -> bool {
+        for index in 0..self.simplex.rows.len() {
+            if proof.forces_lower_limit(self.simplex.duals()[index], cutoff) {
+                self.simplex.make_equation(index);
+            }
+        }
+        let mut forced = Vec::new();
+        for (index, &variable) in self.variables.iter().enumerate() {
+            if state.is_free(variable) {
+                forced.extend(proof.forced_value(index, cutoff).map(|value| (variable, value)));
+            }
+        }
+        state.assume_all(forced)
     }
 
-    /// Drops the cuts that no longer bind.
-    pub fn drop_loose_cuts(&mut self) {
-        self.simplex.change_rows(self.rule_count, Vec::new());
+    /// Adds cuts that the solution `values` violates, from the pool and from `attempts` searches, and
+    /// sets aside those that no longer bind. Returns whether it has found any.
+    pub fn add_cuts(
+        &mut self,
+        state: &State,
+        values: &[f64],
+        attempts: usize,
+        rng: &mut Rng,
+    ) -> bool {
+        self.copy_bounds_from(state);
+        let point = self.point_to_cut_off(values, rng);
+        let mut cuts = self.pool.take_violated(values);
+        for _ in 0..attempts {
+            cuts.extend(zero_half::separate(&self.simplex.rows, &self.simplex.bounds, &point, rng));
+        }
+        let max_cuts = LEAST_CUT_ALLOWANCE + self.rule_count / RULES_PER_CUT;
+        let cuts = lp::deepest_cuts(cuts, values, max_cuts);
+        if cuts.is_empty() {
+            return false;
+        }
+        self.simplex.substitute_fixed_variables();
+        self.pool.add(self.simplex.change_rows(self.rule_count, cuts));
+        true
+    }
+
+    /// A point between `values` and the centre, which then moves on. The program has many solutions
+    /// that are equally good, and a cut that reaches this point tends to remove more than one.
+    fn point_to_cut_off(&mut self, values: &[f64], rng: &mut Rng) -> Vec<f64> {
+        if self.centre.is_empty() {
+            self.centre = values.to_vec();
+        }
+        let pull = MAX_PULL * random_share(rng);
+        let mut point = Vec::with_capacity(values.len());
+        for (index, &value) in values.iter().enumerate() {
+            let [lower, upper] = self.simplex.bounds[index];
+            let way = self.centre[index] - value;
+            point.push((value + pull * way).max(lower).min(upper));
+            self.centre[index] -= CENTRE_SPEED * way;
+        }
+        point
     }
 }
 

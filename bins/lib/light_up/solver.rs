@@ -6,7 +6,7 @@ use super::model::Variable;
 use super::outcome::Outcome;
 use super::part::{self, Part};
 use super::state::State;
-use super::{cover, learn, probe, tree};
+use super::{counting, cover, learn, probe, tree};
 use crate::rng::Rng;
 
 /// The search for a cover may always visit this many nodes.
@@ -45,6 +45,8 @@ pub struct Solver<'a> {
     pub rng: Rng,
     /// Whether a good solution is wanted rather than a proof. Searches then stop early.
     pub is_hasty: bool,
+    /// The pivots that branch and cut has made, each weighted by `Part::work_per_pivot`.
+    pub work: usize,
     methods: Methods,
     /// Scratch space for `part::split`.
     seen: Vec<bool>,
@@ -53,7 +55,7 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(state: State<'a>, methods: Methods, deadline: Deadline) -> Self {
         let seen = vec![false; state.model.variable_count()];
-        Self { state, deadline, rng: Rng::new(0), is_hasty: false, methods, seen }
+        Self { state, deadline, rng: Rng::new(0), is_hasty: false, work: 0, methods, seen }
     }
 
     /// Seeks the fewest lamps on `cells` below `cutoff`, counting those that are already placed.
@@ -80,8 +82,17 @@ impl<'a> Solver<'a> {
     }
 
     /// Improves `lamps`, a solution of `whole` that agrees with the state, in each of the parts that
-    /// `whole` has fallen into.
-    pub fn improve(&mut self, whole: &Part, lamps: &[Variable]) -> Vec<Variable> {
+    /// `whole` falls into if the lamps in `kept` stay. The state is left as it was.
+    pub fn improve(
+        &mut self,
+        whole: &Part,
+        lamps: &[Variable],
+        kept: &[Variable],
+    ) -> Vec<Variable> {
+        let mark = self.state.mark();
+        for &cell in kept {
+            assert!(self.state.assume((cell, true)), "the lamps of a solution do not conflict");
+        }
         let mut improved = whole.lamps(&self.state);
         for part in part::split(&self.state, &whole.cells, &mut self.seen) {
             let mut old = lamps.to_vec();
@@ -90,6 +101,7 @@ impl<'a> Solver<'a> {
             let outcome = self.minimize_part(&part, old.len() + 1, Probing::Done);
             improved.extend(outcome.lamps.unwrap_or(old));
         }
+        self.state.undo(mark);
         improved
     }
 
@@ -97,15 +109,19 @@ impl<'a> Solver<'a> {
     fn minimize_part(&mut self, part: &Part, cutoff: usize, probing: Probing) -> Outcome {
         let mark = self.state.mark();
         let should_probe = probing == Probing::Due && self.methods.probing;
-        let outcome = if should_probe && !probe::by_conflict(&mut self.state, part, self.deadline) {
-            Outcome::at_least(cutoff)
-        } else if self.state.mark() > mark {
-            // What probing has settled may have cut the part in pieces.
-            self.minimize(&part.cells, cutoff, Probing::Done)
-        } else {
-            self.minimize_hard_part(part, cutoff)
-        };
+        let mut outcome =
+            if should_probe && !probe::by_conflict(&mut self.state, part, self.deadline) {
+                Outcome::at_least(cutoff)
+            } else if self.state.mark() > mark {
+                // What probing has settled may have cut the part in pieces.
+                self.minimize(&part.cells, cutoff, Probing::Done)
+            } else {
+                self.minimize_hard_part(part, cutoff)
+            };
         self.state.undo(mark);
+        if self.deadline.has_passed() {
+            outcome.lower = outcome.lower.max(counting::lower_bound(&mut self.state, part));
+        }
         outcome
     }
 

@@ -1,10 +1,12 @@
 //! The methods against brute force and against each other.
 
 use super::board::{Board, Square};
+use super::counting;
 use super::deadline::Deadline;
 use super::dominance::witnesses;
 use super::matching::{members, Graph, Matching, Set, CAPACITY};
 use super::model::{Model, Variable};
+use super::part;
 use super::solver::Methods;
 use super::state::State;
 use super::{solve, solve_with, Answer};
@@ -198,6 +200,26 @@ fn some_best_solution_respects_every_witness() {
         }
         assert_eq!(fewest_lamps_under(&rules, &mut state), fewest_lamps(&board), "seed {seed}");
     }
+}
+
+#[test]
+fn counting_never_passes_the_minimum_and_often_reaches_it() {
+    let mut exact = 0;
+    for seed in 0..1000 {
+        let board = random_board(&mut Rng::new(seed), 3..7);
+        let model = Model::new(&board);
+        let (Some(mut state), Some(minimum)) = (State::new(&model), fewest_lamps(&board)) else {
+            continue;
+        };
+        let cells: Vec<Variable> = (0..model.places.len()).collect();
+        let mut bound = state.with_value(Some(true), &cells).count();
+        for part in part::split(&state, &cells, &mut vec![false; model.variable_count()]) {
+            bound += counting::lower_bound(&mut state, &part);
+        }
+        assert!(bound <= minimum, "seed {seed}");
+        exact += usize::from(bound == minimum);
+    }
+    assert!(exact > 500, "{exact} exact");
 }
 
 #[test]

@@ -44,11 +44,11 @@ impl Proof {
         let mut bound = 0;
         for (row, multiplier) in multipliers {
             let row = &simplex.rows[row];
-            let multiplier = i128::from((multiplier * ONE as f64) as i64);
+            let multiplier = to_fixed_point(multiplier);
             if multiplier != 0 {
                 bound +=
                     multiplier * i128::from(if multiplier > 0 { row.lower } else { row.upper });
-                for &(variable, coefficient) in &row.terms {
+                for &(variable, coefficient) in row.terms.iter() {
                     reduced_costs[variable] -= multiplier * i128::from(coefficient);
                 }
             }
@@ -71,11 +71,25 @@ impl Proof {
     /// reduced cost shows that there is one.
     pub fn forced_value(&self, variable: usize, cutoff: usize) -> Option<bool> {
         let cost = self.reduced_costs[variable];
-        let bound_with_other_value = self.bound + cost.abs();
-        if bound_with_other_value > (cutoff as i128 - 1) * ONE {
+        if self.reaches(cutoff, cost.abs()) {
             Some(cost < 0)
         } else {
             None
         }
     }
+
+    /// Whether a row is at its lower limit in every solution that costs less than `cutoff`.
+    /// `multiplier` must be that row's in the dual solution from which this proof was made.
+    pub fn forces_lower_limit(&self, multiplier: f64, cutoff: usize) -> bool {
+        multiplier > 0.0 && self.reaches(cutoff, to_fixed_point(multiplier))
+    }
+
+    /// Whether the bound would rule out all costs below `cutoff` if it were higher by `rise`.
+    fn reaches(&self, cutoff: usize, rise: i128) -> bool {
+        self.bound + rise > (cutoff as i128 - 1) * ONE
+    }
+}
+
+fn to_fixed_point(multiplier: f64) -> i128 {
+    i128::from((multiplier * ONE as f64) as i64)
 }

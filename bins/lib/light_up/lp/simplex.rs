@@ -9,6 +9,7 @@
 
 use super::factor::Factors;
 use super::matrix::{add_multiple, transpose, Matrix};
+use super::random_share;
 use super::row::Row;
 use super::vector::{Entry, Vector};
 use super::vertex::{BasicVariable, Vertex, RETIRED};
@@ -70,10 +71,11 @@ impl Simplex {
         simplex
     }
 
-    /// Drops the rows from `first_optional` on that do not bind, and adds `new_rows`. A row that is
-    /// dropped or added has its slack in the basis, so the rest of the basis stays as it is.
-    pub fn change_rows(&mut self, first_optional: usize, new_rows: Vec<Row>) {
+    /// Takes out and returns the rows from `first_optional` on that do not bind, and adds `new_rows`.
+    /// All those have their slacks in the basis, so the rest of the basis stays as it is.
+    pub fn change_rows(&mut self, first_optional: usize, new_rows: Vec<Row>) -> Vec<Row> {
         let first_slack = self.costs.len();
+        let mut dropped = Vec::new();
         let mut new_numbers: Vec<Option<usize>> = (0..first_slack).map(Some).collect();
         for (index, row) in std::mem::take(&mut self.rows).into_iter().enumerate() {
             if index < first_optional || !self.vertex.is_basic[first_slack + index] {
@@ -81,6 +83,7 @@ impl Simplex {
                 self.rows.push(row);
             } else {
                 new_numbers.push(None);
+                dropped.push(row);
             }
         }
         let mut basis = Basis::new();
@@ -95,6 +98,33 @@ impl Simplex {
         }
         self.load_rows();
         self.set_basis(&basis);
+        dropped
+    }
+
+    /// Returns to the `rows` and the `basis` of an earlier moment.
+    pub fn restore(&mut self, rows: Vec<Row>, basis: &[(usize, f64)]) {
+        self.rows = rows;
+        self.load_rows();
+        self.set_basis(basis);
+    }
+
+    /// Holds the row at `index` at its lower limit from now on.
+    pub fn make_equation(&mut self, index: usize) {
+        let row = &mut self.rows[index];
+        row.upper = row.lower;
+        self.bounds[self.costs.len() + index] = [f64::from(row.lower); 2];
+    }
+
+    /// Takes the nonbasic variables that `bounds` fix out of the rows, so they must stay fixed for as
+    /// long as those rows are in use. `change_rows` has to be called next.
+    pub fn substitute_fixed_variables(&mut self) {
+        let mut fixed_values = Vec::new();
+        for (&[lower, upper], &is_basic) in self.bounds.iter().zip(&self.vertex.is_basic) {
+            fixed_values.push((lower == upper && !is_basic).then_some(lower as i32));
+        }
+        for row in &mut self.rows {
+            row.substitute(&fixed_values);
+        }
     }
 
     /// Builds the matrix and the slack variables from `rows`.
@@ -292,5 +322,5 @@ impl Simplex {
 
 /// `cost`, raised by a random amount below `PERTURBATION`.
 fn perturb(cost: i32, rng: &mut Rng) -> f64 {
-    f64::from(cost) + PERTURBATION * (rng.below(1 << 20) as f64 / f64::from(1 << 20))
+    f64::from(cost) + PERTURBATION * random_share(rng)
 }

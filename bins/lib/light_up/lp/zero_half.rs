@@ -5,139 +5,183 @@
 //! are sought by Gaussian elimination modulo 2, of the variables farthest from a bound first, after
 //! Koster, Zymolka and Kutschka. Only short sums are kept, since dense cuts slow every later pivot.
 
+use super::random_share;
 use super::row::Row;
 use crate::rng::Rng;
 
-/// A sum with more members or more slack than this is given up.
-const MAX_MEMBERS: usize = 40;
-const MAX_SLACK: f64 = 0.9;
+/// A sum with more variables, rows or slack than this is given up.
+const MAX_SUM_VARIABLES: usize = 50;
+const MAX_SUM_ROWS: usize = 60;
+const MAX_SLACK: f64 = 0.97;
+/// In the choice of a sum to eliminate with, a slack of 1 is as bad as this many more members.
+const PRICE_OF_SLACK: f64 = 5000.0;
+/// A variable stays if its elimination would add this many times more slack than its own distance.
+const MAX_SLACK_PER_DISTANCE: f64 = 3.0;
+/// The variables' priorities are multiplied by a random factor from this to 1 more.
+const LEAST_BLUR: f64 = 0.1;
 /// A cut with more terms or a larger coefficient than this is not used.
-const MAX_TERMS: usize = 120;
+const MAX_TERMS: usize = 200;
 const MAX_COEFFICIENT: i32 = 50;
 /// A variable that is no farther than this from a bound is taken to be at that bound.
 const BOUND_TOLERANCE: f64 = 1e-6;
 
+/// Some variables or rows, with their total distance from their bounds.
+#[derive(Clone, Default)]
+struct Members {
+    /// In rising order.
+    indices: Vec<u32>,
+    distance: f64,
+}
+
+impl Members {
+    /// Adds `other` modulo 2, so that what is in both cancels. `spare` is scratch space.
+    #[inline]
+    fn toggle(&mut self, other: &Self, distances: &[f64], spare: &mut Vec<u32>) {
+        let (left, right) = (&self.indices[..], &other.indices[..]);
+        spare.resize(left.len() + right.len(), 0);
+        let (mut left_index, mut right_index, mut count) = (0, 0, 0);
+        while let (Some(&from_left), Some(&from_right)) =
+            (left.get(left_index), right.get(right_index))
+        {
+            // Writing in any case avoids a branch that is hard to predict.
+            spare[count] = from_left.min(from_right);
+            count += usize::from(from_left != from_right);
+            left_index += usize::from(from_left <= from_right);
+            right_index += usize::from(from_right <= from_left);
+        }
+        spare.truncate(count);
+        spare.extend_from_slice(&left[left_index..]);
+        spare.extend_from_slice(&right[right_index..]);
+        std::mem::swap(&mut self.indices, spare);
+        self.distance = self.indices.iter().map(|&index| distances[index as usize]).sum();
+    }
+}
+
 /// A sum of rows, modulo 2.
 #[derive(Clone, Default)]
 struct Sum {
-    /// In order: the fractional variables with an odd coefficient, then the slacks of the rows.
-    members: Vec<usize>,
+    /// The fractional variables with an odd coefficient.
+    variables: Members,
+    rows: Members,
     /// Whether the right side is odd, with every variable measured from its nearer bound.
     is_odd: bool,
 }
 
+impl Sum {
+    /// How much harm it does to another that it is added to. Slack counts far more than length.
+    fn price(&self) -> usize {
+        (PRICE_OF_SLACK * self.rows.distance) as usize
+            + self.variables.indices.len()
+            + self.rows.indices.len()
+    }
+}
+
 /// A sum that gives a violated cut.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 struct Violation {
     /// This is larger for a deeper cut from fewer rows. It is zero if there is no cut.
     merit: f64,
-    /// The slack variables of its rows.
-    slacks: Vec<usize>,
+    rows: Vec<u32>,
 }
 
 /// The state of the elimination modulo 2.
+#[derive(Default)]
 struct Elimination {
-    variable_count: usize,
-    /// How far each variable is from its nearer bound, and then each slack from its lower one.
+    /// How far each variable is from its nearer bound.
     distances: Vec<f64>,
+    /// How far each row is from its lower limit.
+    slacks: Vec<f64>,
     sums: Vec<Sum>,
     /// For each variable, the indices of the sums that have it or once had it.
     sums_with: Vec<Vec<usize>>,
     /// For each sum, the best violation among the forms that it has taken.
     violations: Vec<Violation>,
+    spare: Vec<u32>,
 }
 
-/// Up to `max_cuts` cuts from `rows` that the point `values` violates.
+/// Cuts from `rows`, sought to be violated at `values`. They hold for all whole points within `bounds`,
+/// and have no term for a variable that those fix.
 ///
-/// Each fractional variable costs a merge of at most `MAX_MEMBERS` members for each sum that has it.
-pub fn separate(rows: &[Row], values: &[f64], max_cuts: usize, rng: &mut Rng) -> Vec<Row> {
-    let variable_count = values.len();
-    let mut elimination = Elimination::new(rows, values, variable_count);
+/// Each fractional variable costs a merge of two short lists for each sum that has it.
+pub fn separate(rows: &[Row], bounds: &[[f64; 2]], values: &[f64], rng: &mut Rng) -> Vec<Row> {
+    let mut elimination = Elimination::new(rows, values);
     for (_, variable) in elimination.order_of_variables(rng) {
         elimination.eliminate(variable);
     }
-
-    let mut violations = elimination.violations;
-    violations.retain(|violation| violation.merit > 0.0);
-    violations.sort_unstable_by(|first, second| {
-        second.merit.total_cmp(&first.merit).then_with(|| first.slacks.cmp(&second.slacks))
-    });
-    violations.dedup();
+    let mut coefficients = vec![0; values.len()];
     let mut cuts = Vec::new();
-    for violation in violations.iter().take(max_cuts) {
-        let rows = violation.slacks.iter().map(|slack| &rows[slack - variable_count]);
-        cuts.extend(halve(rows, values));
+    for violation in elimination.violations.iter().filter(|violation| violation.merit > 0.0) {
+        let summands = violation.rows.iter().map(|&index| &rows[index as usize]);
+        cuts.extend(halve(summands, bounds, values, &mut coefficients));
     }
     cuts
 }
 
 impl Elimination {
     /// Starts with a sum for each row that has little slack at `values`.
-    fn new(rows: &[Row], values: &[f64], variable_count: usize) -> Self {
-        let mut distances: Vec<f64> = values.iter().map(|&value| value.min(1.0 - value)).collect();
-        let mut sums = Vec::new();
-        let mut sums_with = vec![Vec::new(); variable_count];
-        for row in rows {
-            let slack = row.slack(values).max(0.0);
-            distances.push(slack);
-            if slack < MAX_SLACK {
-                let mut sum = Sum { members: Vec::new(), is_odd: row.lower % 2 != 0 };
-                for &(variable, _) in
-                    row.terms.iter().filter(|(_, coefficient)| coefficient % 2 != 0)
-                {
-                    sum.is_odd ^= values[variable] > 0.5;
-                    if distances[variable] > BOUND_TOLERANCE {
-                        sum.members.push(variable);
-                        sums_with[variable].push(sums.len());
-                    }
-                }
-                sum.members.sort_unstable();
-                sum.members.push(distances.len() - 1);
-                sums.push(sum);
+    fn new(rows: &[Row], values: &[f64]) -> Self {
+        let mut elimination = Self {
+            distances: values.iter().map(|&value| value.min(1.0 - value)).collect(),
+            slacks: rows.iter().map(|row| row.slack(values).max(0.0)).collect(),
+            sums_with: vec![Vec::new(); values.len()],
+            ..Self::default()
+        };
+        for (index, row) in rows.iter().enumerate() {
+            if elimination.slacks[index] < MAX_SLACK {
+                elimination.start_sum(index, row, values);
             }
         }
-        let violations = vec![Violation::default(); sums.len()];
-        Self { variable_count, distances, sums, sums_with, violations }
+        elimination
     }
 
-    /// The fractional variables with their priorities, farthest from a bound first. The order is
-    /// blurred at random, so that each round finds other sums.
+    /// Adds the sum that consists of `row` alone, which has this `index`.
+    fn start_sum(&mut self, index: usize, row: &Row, values: &[f64]) {
+        let mut variables = Members::default();
+        let mut is_odd = row.lower % 2 != 0;
+        for &(variable, _) in row.terms.iter().filter(|(_, coefficient)| coefficient % 2 != 0) {
+            is_odd ^= values[variable] > 0.5;
+            if self.distances[variable] > BOUND_TOLERANCE {
+                variables.indices.push(variable as u32);
+                self.sums_with[variable].push(self.sums.len());
+            }
+        }
+        if !variables.indices.is_empty() {
+            variables.indices.sort_unstable();
+            let rows = Members { indices: vec![index as u32], distance: self.slacks[index] };
+            self.sums.push(Sum { variables, rows, is_odd });
+            self.violations.push(Violation::default());
+        }
+    }
+
+    /// The fractional variables with their priorities, those far from a bound and in few sums
+    /// first. The order is blurred at random, so that each round finds other sums.
     fn order_of_variables(&self, rng: &mut Rng) -> Vec<(f64, usize)> {
         let mut order = Vec::new();
-        for (variable, &distance) in self.distances[..self.variable_count].iter().enumerate() {
+        for (variable, &distance) in self.distances.iter().enumerate() {
             if distance > BOUND_TOLERANCE {
-                order.push((distance * (100 + rng.below(300)) as f64, variable));
+                let holders = self.sums_with[variable].len() as f64;
+                order.push((
+                    distance * (LEAST_BLUR + random_share(rng)) / holders.powi(2),
+                    variable,
+                ));
             }
         }
         order.sort_unstable_by(|(first, _), (second, _)| second.total_cmp(first));
         order
     }
 
-    /// The members of `sum` that are variables, and those that are slacks.
-    fn split<'a>(&self, sum: &'a Sum) -> (&'a [usize], &'a [usize]) {
-        sum.members.split_at(sum.members.partition_point(|&member| member < self.variable_count))
-    }
-
-    fn total_distance(&self, members: &[usize]) -> f64 {
-        members.iter().map(|&member| self.distances[member]).sum()
-    }
-
-    /// How much harm `sum` does to another that it is added to. Slack counts far more than length.
-    fn price(&self, sum: &Sum) -> usize {
-        let (_, slacks) = self.split(sum);
-        (1000.0 * self.total_distance(slacks)) as usize + sum.members.len()
-    }
-
     /// Adds the cheapest sum that has `variable` to all the others that have it, and then drops it.
     fn eliminate(&mut self, variable: usize) {
         let mut holders = std::mem::take(&mut self.sums_with[variable]);
+        holders.retain(|&index| self.sums[index].variables.indices.contains(&(variable as u32)));
         holders.sort_unstable();
         holders.dedup();
-        holders.retain(|&index| self.sums[index].members.binary_search(&variable).is_ok());
-        let Some(&cheapest) = holders.iter().min_by_key(|&&index| self.price(&self.sums[index]))
-        else {
+        let Some(&cheapest) = holders.iter().min_by_key(|&&index| self.sums[index].price()) else {
             return;
         };
+        if self.sums[cheapest].rows.distance > MAX_SLACK_PER_DISTANCE * self.distances[variable] {
+            return;
+        }
         let pivot = std::mem::take(&mut self.sums[cheapest]);
         for index in holders.into_iter().filter(|&index| index != cheapest) {
             self.add_to_sum(index, &pivot);
@@ -147,75 +191,68 @@ impl Elimination {
     /// Adds `pivot` to the sum at `index`, and notes whether the result is violated. A result that
     /// is too long or too slack is dropped.
     fn add_to_sum(&mut self, index: usize, pivot: &Sum) {
-        let old = std::mem::take(&mut self.sums[index]);
-        let members = symmetric_difference(&old.members, &pivot.members);
-        let sum = Sum { members, is_odd: old.is_odd ^ pivot.is_odd };
-        let (_, slacks) = self.split(&sum);
-        if sum.members.len() > MAX_MEMBERS || self.total_distance(slacks) > MAX_SLACK {
+        let sum = &mut self.sums[index];
+        sum.is_odd ^= pivot.is_odd;
+        sum.rows.toggle(&pivot.rows, &self.slacks, &mut self.spare);
+        sum.variables.toggle(&pivot.variables, &self.distances, &mut self.spare);
+        let row_count = sum.rows.indices.len();
+        if row_count > MAX_SUM_ROWS
+            || sum.variables.indices.len() > MAX_SUM_VARIABLES
+            || sum.rows.distance > MAX_SLACK
+        {
+            sum.variables.indices.clear();
             return;
         }
-        if sum.is_odd {
-            let merit =
-                (MAX_SLACK - self.total_distance(&sum.members)) / (slacks.len() as f64).sqrt();
-            if merit > self.violations[index].merit {
-                self.violations[index] = Violation { merit, slacks: slacks.to_vec() };
-            }
+        let violation = &mut self.violations[index];
+        let merit =
+            (MAX_SLACK - sum.rows.distance - sum.variables.distance) / (row_count as f64).sqrt();
+        if sum.is_odd && merit > violation.merit {
+            violation.merit = merit;
+            violation.rows.clone_from(&sum.rows.indices);
         }
-        let (added_variables, _) = self.split(pivot);
-        for &variable in added_variables {
-            self.sums_with[variable].push(index);
+        for &variable in &pivot.variables.indices {
+            self.sums_with[variable as usize].push(index);
         }
-        self.sums[index] = sum;
     }
-}
-
-/// The numbers that are in just one of two sorted lists, in order.
-fn symmetric_difference(left: &[usize], right: &[usize]) -> Vec<usize> {
-    let mut result = Vec::with_capacity(left.len() + right.len());
-    let (mut left_index, mut right_index) = (0, 0);
-    while let (Some(&from_left), Some(&from_right)) = (left.get(left_index), right.get(right_index))
-    {
-        if from_left != from_right {
-            result.push(from_left.min(from_right));
-        }
-        left_index += usize::from(from_left <= from_right);
-        right_index += usize::from(from_right <= from_left);
-    }
-    result.extend(left[left_index..].iter().chain(&right[right_index..]));
-    result
 }
 
 /// The cut that comes of adding the lower limits of `rows` and halving the sum. It is valid whatever
 /// `values` are. There is none if it has too many terms or too large a coefficient.
-fn halve<'a>(rows: impl Iterator<Item = &'a Row>, values: &[f64]) -> Option<Row> {
+///
+/// `coefficients` has a number for each variable. All of them are zero before and after.
+fn halve<'a>(
+    rows: impl Iterator<Item = &'a Row> + Clone,
+    bounds: &[[f64; 2]],
+    values: &[f64],
+    coefficients: &mut [i32],
+) -> Option<Row> {
+    let mut lower: i32 = rows.clone().map(|row| row.lower).sum();
+    let summands = rows.flat_map(|row| row.terms.iter());
+    summands.clone().for_each(|&(variable, coefficient)| coefficients[variable] += coefficient);
     let mut terms = Vec::new();
-    let mut lower = 0;
-    for row in rows {
-        terms.extend_from_slice(&row.terms);
-        lower += row.lower;
-    }
-    // Gather the terms of each variable into one.
-    terms.sort_unstable_by_key(|&(variable, _)| variable);
-    terms.dedup_by(|(variable, coefficient), (kept_variable, total)| {
-        if variable == kept_variable {
-            *total += *coefficient;
+    // A variable may come up again, but its coefficient has then been taken.
+    summands.for_each(|&(variable, _)| {
+        let mut coefficient = std::mem::take(&mut coefficients[variable]);
+        let [least, most] = bounds[variable];
+        if least == most {
+            lower -= coefficient * least as i32;
+            return;
         }
-        variable == kept_variable
-    });
-    terms.retain_mut(|(variable, coefficient)| {
         // An odd coefficient is made even by adding `-x >= -1` or `x >= 0`, whichever is tighter.
-        if *coefficient % 2 != 0 && values[*variable] > 0.5 {
-            *coefficient -= 1;
+        if coefficient % 2 != 0 && values[variable] > 0.5 {
+            coefficient -= 1;
             lower -= 1;
         }
-        *coefficient = half_rounded_up(*coefficient);
-        *coefficient != 0
+        if half_rounded_up(coefficient) != 0 {
+            terms.push((variable, half_rounded_up(coefficient)));
+        }
     });
     let has_large_coefficient =
         terms.iter().any(|(_, coefficient)| coefficient.abs() > MAX_COEFFICIENT);
     if terms.len() > MAX_TERMS || has_large_coefficient {
         return None;
     }
+    terms.sort_unstable_by_key(|&(variable, _)| variable);
     Some(Row::at_least(terms, half_rounded_up(lower)))
 }
 
