@@ -1,9 +1,9 @@
 //! Branch and cut: the minimum of a large part, proven by its linear relaxation.
 //!
-//! The search is depth first, and on the way `incumbent.rs` looks for good solutions. Some
-//! parts yield to a few branches and others only to many cuts, so cutting and searching take turns,
-//! with budgets of pivots that double. Each search starts from the root again. The time is
-//! exponential at worst.
+//! The search is depth first, and on the way `incumbent.rs` looks for good solutions. Some parts
+//! yield to a few branches and others only to many cuts, so cutting and searching take turns, with
+//! budgets of pivots that double. Each search starts from the root again. The time is exponential at
+//! worst, and each open node holds a copy of the program's basis and list of rows.
 //!
 //! A node is dropped only on an exact proof, and a solution is accepted only from the propagation of
 //! the rules. So rounding errors cannot change the result.
