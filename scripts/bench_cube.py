@@ -27,6 +27,7 @@ class Bench:
     rounds: int
     table_size: str
     deep_cubes: Path
+    earlier: Path | None
 
     def write(self, name: str, text: str) -> Path:
         path = self.scratch / name
@@ -37,9 +38,9 @@ class Bench:
         generator: Command = [RELEASE / "cube-cfop-generator", str(seed), str(count), "states"]
         return self.write(f"{count}-{seed}.in", run(generator).stdout)
 
-    def solve(self, problem: str, options: Command, cubes: Path) -> Run:
+    def solve(self, problem: str, options: Command, cubes: Path, build: Path = RELEASE) -> Run:
         """Run our solution and replay its answers. Without an .ans file, lengths go unchecked."""
-        done = run([RELEASE / problem, *options], cubes)
+        done = run([build / problem, *options], cubes)
         output = self.write("output", done.stdout)
         answers = cubes.with_suffix(".ans")
         run(
@@ -61,6 +62,25 @@ class Bench:
         for name, seconds in times.items():
             speed = times["peer"] / seconds
             print(f"  {name:8}{seconds:8.3f} s{speed:7.1f}x{mean_moves[name]:7.2f} moves")
+
+    def time_builds(self, title: str, problem: str, options: Command, cubes: Path) -> None:
+        """Time our solution, in turn with the earlier build of it if there is one."""
+        builds = {"ours": RELEASE}
+        if self.earlier:
+            builds["earlier"] = self.earlier
+
+        def measure(build: Path) -> float:
+            return self.solve(problem, options, cubes, build).cpu_s
+
+        # With no cubes, a build only stores the tables that it lacks.
+        for build in builds.values():
+            run([build / problem, *options])
+        times = alternate(self.rounds, {name: partial(measure, builds[name]) for name in builds})
+        count = len(cubes.read_text().splitlines())
+        line = f"  {title:32}{times['ours']:8.3f} s,{1000 * times['ours'] / count:10.3f} ms a cube"
+        if self.earlier:
+            line += f"; earlier {times['earlier']:.3f} s: {times['earlier'] / times['ours']:.2f}x"
+        print(line, flush=True)
 
     def scale(self, problem: str, options: Command, cubes: Path) -> None:
         """Compare two threads with one."""
@@ -93,8 +113,17 @@ def two_phase(bench: Bench) -> None:
     bench.race("cube-two-phase", peer, cubes, bench.rounds, ours=[], tables=TABLES)
 
 
+def batches(bench: Bench) -> None:
+    """batches of random cubes in two phases, with and without stored tables"""
+    for count in (10, 100, 300, 1000, 10_000):
+        bench.time_builds(f"{count:,}", "cube-two-phase", [], bench.random_cubes(count))
+    for count, limit in ((10_000, "20"), (500, "19")):
+        title, options = f"{count:,} in {limit} moves, stored", [*TABLES, "--max-moves", limit]
+        bench.time_builds(title, "cube-two-phase", options, bench.random_cubes(count))
+
+
 def cold_start(bench: Bench) -> None:
-    """one random cube from a cold start, against min2phase; the mean over 30 cubes"""
+    """one random cube from a cold start, against min2phase; the mean over 100 cubes"""
     peer = cube_peers.min2phase()
 
     def measure(cube: Path) -> dict[str, float]:
@@ -104,9 +133,9 @@ def cold_start(bench: Bench) -> None:
         }
         return alternate(bench.rounds, contenders)
 
-    times = [measure(bench.random_cubes(1, seed)) for seed in range(30)]
+    times = [measure(bench.random_cubes(1, seed)) for seed in range(100)]
     theirs, ours = (statistics.mean(time[name] for time in times) for name in ("peer", "ours"))
-    print(f"  peer {theirs:.3f} s, ours {ours:.3f} s: {ours / theirs:.2f} times as long")
+    print(f"  peer {theirs:.3f} s, ours {ours:.3f} s: {theirs / ours:.2f}x")
 
 
 def superflip(bench: Bench) -> None:
@@ -120,17 +149,12 @@ def optimal(bench: Bench) -> None:
     cases = [*sorted(OPTIMAL_CASES.glob("short/*.in")), OPTIMAL_CASES / "13.in"]
     cubes = bench.write("short.in", "".join(case.read_text() for case in cases))
     bench.write("short.ans", "".join(case.with_suffix(".ans").read_text() for case in cases))
-    runs = [bench.solve("cube-optimal", [], cubes) for _ in range(bench.rounds)]
-    seconds = statistics.median(done.cpu_s for done in runs)
-    print(f"  {len(runs[0].stdout.splitlines())} cubes in {seconds:.2f} s")
+    bench.time_builds("all", "cube-optimal", [], cubes)
 
 
 def optimal_tables(bench: Bench) -> None:
     """shortest solutions with a stored table, for the cubes of --cubes, in one run"""
-    done = bench.solve("cube-optimal", bench.optimal_tables(), bench.deep_cubes)
-    lengths = [line.split()[0] for line in done.stdout.splitlines()]
-    print(f"  lengths {' '.join(lengths)}")
-    print(f"  {done.cpu_s:.2f} s with loading, {done.cpu_s / len(lengths):.3f} s a cube")
+    bench.time_builds("with loading", "cube-optimal", bench.optimal_tables(), bench.deep_cubes)
 
 
 def threads(bench: Bench) -> None:
@@ -143,6 +167,7 @@ def threads(bench: Bench) -> None:
 ALL: Sequence[Callable[[Bench], None]] = (
     cfop,
     two_phase,
+    batches,
     cold_start,
     superflip,
     optimal,
@@ -158,6 +183,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="runs of each contender")
     parser.add_argument("--table-size", default="310MiB", help="for cube-optimal's table")
     parser.add_argument("--cubes", type=Path, help="for it to solve; default: 16-move scrambles")
+    parser.add_argument("--earlier", type=Path, help="a folder of solvers to compare ours with")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.rows if name not in ROWS]:
         parser.error(f"unknown row {unknown[0]}; choose from {', '.join(ROWS)}")
@@ -172,7 +198,9 @@ def main() -> None:
             deep_cubes.write_text(
                 run([RELEASE / "cube-optimal-generator", "1", "100", "deep"]).stdout
             )
-        bench = Bench(Path(scratch), arguments.rounds, arguments.table_size, deep_cubes)
+        bench = Bench(
+            Path(scratch), arguments.rounds, arguments.table_size, deep_cubes, arguments.earlier
+        )
         for name in arguments.rows or ROWS:
             print(f"{name}: {ROWS[name].__doc__}", flush=True)
             ROWS[name](bench)

@@ -26,6 +26,10 @@ const PARENTS: usize = 256;
 /// chains of dependent loads, and short loops let the processor overlap them.
 const BURST: usize = 32;
 
+/// The turns of U and D, as the bits of a `MoveSet`. Each later axis has the next three bits.
+const MOVES_OF_UD: u32 = 0o007_007;
+
+/// A position in the search, with what is known of it.
 #[derive(Clone, Copy)]
 pub struct Node {
     /// The position and its inverse.
@@ -41,6 +45,25 @@ pub struct Node {
     pub opening: u32,
 }
 
+impl Node {
+    /// The moves at one end that are canonical, and that no tight bound rules out.
+    fn possible_moves(&self, side: usize) -> MoveSet {
+        let mut moves = self.allowed[side];
+        for (axis, &bound) in self.bounds[1 - side].iter().enumerate() {
+            moves.0 &= !(u32::from(bound >= self.left) * (MOVES_OF_UD << (3 * axis)));
+        }
+        moves
+    }
+}
+
+/// The three axes in order of their `bounds`. It ranks them by counting, to avoid branches.
+fn highest_first([first, second, third]: [u8; 3]) -> [u8; 3] {
+    let mut axes = [0; 3];
+    axes[usize::from(second <= first) + usize::from(second < third)] = 1;
+    axes[usize::from(third <= first) + usize::from(third <= second)] = 2;
+    axes
+}
+
 /// A node being expanded.
 #[derive(Clone, Copy)]
 struct Parent {
@@ -52,7 +75,8 @@ struct Parent {
     axes: [u8; 3],
 }
 
-#[derive(Clone, Copy, Default)]
+/// A move from a parent, while it is being probed.
+#[derive(Clone, Copy)]
 #[repr(align(8))]
 struct Child {
     /// Four bits for each probe, in the order of their numbers.
@@ -121,13 +145,7 @@ impl<'a> Batch<'a> {
     /// Chooses the end of `node` to extend, and adds the children at that end.
     #[inline(always)]
     pub fn add<V: Lanes>(&mut self, node: &Node) {
-        let mut turns = node.allowed;
-        for (side, turns) in turns.iter_mut().enumerate() {
-            for axis in 0..3 {
-                let tight = node.bounds[1 - side][axis] >= node.left;
-                turns.0 &= !(u32::from(tight) * (0o007_007 << (3 * axis)));
-            }
-        }
+        let turns = [node.possible_moves(0), node.possible_moves(1)];
         let side = usize::from(turns[1].0.count_ones() < turns[0].0.count_ones());
         let parent = self.parents.len() as u8;
         for turn in turns[side] {
@@ -140,10 +158,7 @@ impl<'a> Batch<'a> {
             };
             self.children.push(Child { bounds: inherited.into(), parent, turn: turn.0, axis });
         }
-        let [first, second, third] = node.bounds[side];
-        let mut axes = [0; 3];
-        axes[usize::from(second <= first) + usize::from(second < third)] = 1;
-        axes[usize::from(third <= first) + usize::from(third <= second)] = 2;
+        let axes = highest_first(node.bounds[side]);
         let mut views = [[node.sides[side]; 3], [node.sides[1 - side]; 3]];
         for cubes in &mut views {
             for (cube, [back, forth]) in cubes.iter_mut().zip(&self.views.rotations).skip(1) {

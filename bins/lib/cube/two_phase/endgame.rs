@@ -15,8 +15,8 @@ use crate::cube::table::file;
 use crate::cube::table::memory::Memory;
 use crate::io::Failure;
 
-/// The neighbours of this many states are prefetched together while a table is built.
-const BURST: usize = 16;
+/// The neighbours of this many states go into a filter together.
+const BURST: usize = 64;
 
 /// The states of one of the two phases.
 ///

@@ -34,15 +34,19 @@ impl Layout {
         (8 * number as usize, bits)
     }
 
-    /// Makes the filter in `bytes` admit `keys`. It prefetches them all, so give a few hundred.
+    /// Makes the filter in `bytes` admit `keys`.
     pub fn insert(self, bytes: &mut [u8], keys: &[u64]) {
-        for &key in keys {
-            prefetch(bytes, self.locate(key).0);
-        }
-        for &key in keys {
-            let (offset, bits) = self.locate(key);
-            let place = &mut bytes[offset..offset + 8];
-            place.copy_from_slice(&(word(place) | bits).to_le_bytes());
+        // The words of a whole block are prefetched before any is changed.
+        let mut places = [(0, 0); 128];
+        for block in keys.chunks(places.len()) {
+            for (place, &key) in places.iter_mut().zip(block) {
+                *place = self.locate(key);
+                prefetch(bytes, place.0);
+            }
+            for &(offset, bits) in &places[..block.len()] {
+                let old = &mut bytes[offset..offset + 8];
+                old.copy_from_slice(&(word(old) | bits).to_le_bytes());
+            }
         }
     }
 }

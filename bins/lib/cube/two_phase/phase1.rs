@@ -105,6 +105,7 @@ impl Phase1 {
         State { twist: twist(cube) as u16, flip: flip(cube) as u16, slice }
     }
 
+    #[inline(always)]
     pub fn after(&self, state: State, turn: Move) -> State {
         State {
             twist: self.turned_twists[state.twist as usize][turn.index()],

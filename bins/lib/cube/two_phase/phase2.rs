@@ -18,8 +18,7 @@ const CORNER_PERMUTATIONS: usize = 40_320;
 /// The effects of symmetries on states. A move costs one shuffle, and so needs no table.
 ///
 /// A state's key describes its image under a symmetry that takes its corners to the representative
-/// of their class. It has the class from bit 36, the slice's edges from bit 24, and then the other
-/// edges, each in three bits.
+/// of their class. Each of its six low bytes has two edges, six slots apart. The class is above.
 pub struct Phase2 {
     ranks: Ranks,
     /// For each symmetry, the permutations to apply before a cube and after it to get its image.
@@ -45,7 +44,7 @@ impl Phase2 {
     /// `cube` must be in the subgroup.
     #[inline(always)]
     pub fn key(&self, cube: impl Lanes) -> u64 {
-        let (class, symmetries) = self.corner_classes.members[self.ranks.of_corners(&cube.store())];
+        let (class, symmetries) = self.class_of(cube);
         self.key_under(cube, class, symmetries.trailing_zeros() as usize & 15)
     }
 
@@ -74,18 +73,25 @@ impl Phase2 {
         None
     }
 
+    /// The class of the cube's corners, and the symmetries that take them to its representative.
+    #[inline(always)]
+    fn class_of(&self, cube: impl Lanes) -> (u16, u16) {
+        self.corner_classes.members[self.ranks.of_corners(&cube.store())]
+    }
+
     /// `symmetry` must take the cube's corners to the representative of `class`.
     #[inline(always)]
     fn key_under(&self, cube: impl Lanes, class: u16, symmetry: usize) -> u64 {
         let image = conjugate(cube, &self.conjugators[symmetry]).store();
-        u64::from(class) << 36 | (pack(&image, 8) & 0o7777) << 24 | pack(&image, 0)
+        let edges = word(&image.0) | word(&image.0[6..]) << 4;
+        u64::from(class) << 48 | edges & 0xFFFF_FFFF_FFFF
     }
 
     /// A cube with this key.
     fn cube(&self, key: u64) -> Cube {
-        let mut cube = self.representatives[(key >> 36) as usize];
-        for slot in EDGES {
-            cube.0[slot] = slot as u8 & 8 | (key >> (3 * slot)) as u8 & 7;
+        let mut cube = self.representatives[(key >> 48) as usize];
+        for (slot, edges) in (0..6).zip(key.to_le_bytes()) {
+            (cube.0[slot], cube.0[slot + 6]) = (edges & 15, edges >> 4);
         }
         cube
     }
@@ -95,7 +101,7 @@ impl Phase for Phase2 {
     const NAME: &'static str = "phase2-v2";
     const COUNTS: &'static [usize] =
         &[1, 4, 14, 72, 445, 2631, 14_601, 81_754, 440_856, 2_277_698, 11_269_251];
-    const KEY_LIMIT: u64 = 2768 << 36;
+    const KEY_LIMIT: u64 = 2768 << 48;
     const BITS_PER_KEY: usize = 24;
 
     fn goal(&self) -> u64 {
@@ -119,11 +125,14 @@ impl Job for Neighbours<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (phase, turns) = (self.phase, Cube::turns());
-        for turn in MOVES {
-            let next = V::load(&self.cube).reorder(V::load(&turns[turn.index()]));
-            let rank = phase.ranks.of_corners(&next.store());
-            let (class, symmetries) = phase.corner_classes.members[rank];
+        let (phase, turns, cube) = (self.phase, Cube::turns(), V::load(&self.cube));
+        // Two short loops let the processor overlap their chains of dependent loads.
+        let mut neighbours = [(cube, (0, 0)); 10];
+        for (neighbour, turn) in neighbours.iter_mut().zip(MOVES) {
+            let next = cube.reorder(V::load(&turns[turn.index()]));
+            *neighbour = (next, phase.class_of(next));
+        }
+        for (next, (class, symmetries)) in neighbours {
             for symmetry in members_of(symmetries) {
                 self.found.push(phase.key_under(next, class, symmetry));
             }
@@ -144,14 +153,6 @@ fn conjugator(symmetry: &Symmetry) -> [Cube; 2] {
 #[inline(always)]
 fn conjugate<V: Lanes>(cube: V, [before, after]: &[Cube; 2]) -> V {
     V::load(before).reorder(cube).reorder(V::load(after))
-}
-
-/// The pieces in the eight slots from `first`, modulo 8, as octal digits with the first lowest.
-fn pack(cube: &Cube, first: usize) -> u64 {
-    let bytes = word(&cube.0[first..]) & 0x0707_0707_0707_0707;
-    let pairs = (bytes | bytes >> 5) & 0x003F_003F_003F_003F;
-    let fours = (pairs | pairs >> 10) & 0x0000_0FFF_0000_0FFF;
-    (fours | fours >> 20) & 0xFF_FFFF
 }
 
 /// Ranks the corners' permutations in dictionary order, with one lookup for each half.
@@ -179,8 +180,12 @@ impl Ranks {
     }
 
     fn of_corners(&self, cube: &Cube) -> usize {
-        let digits = pack(cube, CORNERS.start) as usize;
-        usize::from(self.halves[digits & 0xFFF][0] + self.halves[digits >> 12][1])
+        // Each step closes the gaps between the pieces' three bits, in twice as many of them.
+        let corners = word(&cube.0[CORNERS]);
+        let pairs = (corners | corners >> 5) & 0x003F_003F_003F_003F;
+        let fours = pairs | pairs >> 10;
+        let [first, second] = [fours, fours >> 32].map(|half| half as usize & 0xFFF);
+        usize::from(self.halves[first][0] + self.halves[second][1])
     }
 }
 

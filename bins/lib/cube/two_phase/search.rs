@@ -28,11 +28,11 @@ const SHORTEST_AFTER_PREMOVES: u8 = 7;
 const LOOK_ON_UNTIL: u8 = 9;
 const SHORT: u8 = 12;
 
-/// That is nearly free, except close to the subgroup, where first phases abound. So it stops at
-/// this length once the search has made `CROWD` lookups. A cube this close to solved therefore
-/// always gets a shortest solution.
+/// That is nearly free, except close to the subgroup, where first phases abound. There it stops
+/// at this length, once a walk has met `CROWD` of them. So a cube this close to solved always gets
+/// a shortest solution.
 const LOOK_ON_IF_CROWDED: u8 = 7;
-const CROWD: u64 = 50_000;
+const CROWD: usize = 1000;
 
 pub struct Search {
     views: Vec<View>,
@@ -72,6 +72,10 @@ impl Search {
         self.length >= self.ceiling.load(Relaxed)
     }
 
+    pub fn lookups(&self) -> u64 {
+        self.lookups.load(Relaxed)
+    }
+
     /// The shortest solution found.
     pub fn solution(&self) -> Option<Vec<Move>> {
         lock(&self.best).clone()
@@ -85,7 +89,7 @@ impl Search {
             dispatch(Walk::new(self, tables, &roots, &next_root));
         });
         self.length += 1;
-        self.settle(LOOK_ON_UNTIL);
+        self.settle(0);
     }
 
     /// The nodes that this length starts from. With `split`, each has only one first move.
@@ -138,23 +142,23 @@ impl Search {
         }
     }
 
-    /// Counts more `lookups`, and ends the search if it has done enough.
-    pub fn report(&self, lookups: u64) {
-        let lookups = self.lookups.fetch_add(lookups, Relaxed);
-        if lookups > self.most_lookups {
+    /// Counts more `lookups`, and gives up if they are too many.
+    pub fn count(&self, lookups: usize) {
+        if self.lookups.fetch_add(lookups as u64, Relaxed) > self.most_lookups {
             self.ceiling.store(0, Relaxed);
         }
-        self.settle(if lookups < CROWD { LOOK_ON_UNTIL } else { LOOK_ON_IF_CROWDED });
     }
 
     /// Settles for the best solution so far, if there is one and no time is left to improve it.
-    /// While the length is at most `look_on_until`, a `SHORT` solution is still wanted.
-    fn settle(&self, look_on_until: u8) {
+    /// While phase 1 is short, a `SHORT` solution is still wanted. The caller has met this many
+    /// `first_phases` of the present length.
+    pub fn settle(&self, first_phases: usize) {
+        let is_crowded = first_phases > CROWD && self.length > LOOK_ON_IF_CROWDED;
+        let looks_on = self.length <= LOOK_ON_UNTIL && !is_crowded;
         if lock(&self.best).is_some()
             && self.improve_until.map_or(true, |end| Instant::now() >= end)
         {
-            let ceiling = if self.length <= look_on_until { SHORT + 1 } else { 0 };
-            self.ceiling.fetch_min(ceiling, Relaxed);
+            self.ceiling.fetch_min(if looks_on { SHORT + 1 } else { 0 }, Relaxed);
         }
     }
 }

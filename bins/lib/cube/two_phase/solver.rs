@@ -10,19 +10,28 @@ use crate::cube::pieces::Cube;
 use crate::cube::settings::{too_small, Settings};
 use crate::io::Failure;
 
-/// The tables to choose from, smallest first. Each comes with its price, which is the number of
-/// random cubes on which it saves the time that it takes to build.
-const STAGES: [(Horizons, usize); 6] = [
-    (Horizons::new(6, 7, 4), 0),
-    (Horizons::new(7, 7, 4), 6),
-    (Horizons::new(7, 8, 4), 12),
-    (Horizons::new(7, 9, 5), 300),
-    (Horizons::new(8, 9, 5), 800),
-    (Horizons::new(8, 10, 5), 15_000),
+/// One choice of tables.
+struct Stage {
+    horizons: Horizons,
+    /// The number of random cubes on which these tables save the time that they take to build.
+    price: f64,
+    /// The mean lookups that a random cube takes with them, at a limit of 20 moves.
+    lookups_per_cube: f64,
+}
+
+/// The smallest come first.
+const STAGES: [Stage; 6] = [
+    Stage { horizons: Horizons::new(6, 7, 4), price: 0.0, lookups_per_cube: 550e3 },
+    Stage { horizons: Horizons::new(7, 7, 4), price: 6.0, lookups_per_cube: 150e3 },
+    Stage { horizons: Horizons::new(7, 8, 4), price: 12.0, lookups_per_cube: 45e3 },
+    Stage { horizons: Horizons::new(7, 9, 5), price: 300.0, lookups_per_cube: 28e3 },
+    Stage { horizons: Horizons::new(8, 9, 5), price: 800.0, lookups_per_cube: 9e3 },
+    Stage { horizons: Horizons::new(8, 10, 5), price: 15e3, lookups_per_cube: 6e3 },
 ];
 
-/// A cube takes about this many times as long if the goal is demanding.
-const DEMANDING_WORK: usize = 30;
+/// The next length of phase 1 is expected to take this many times the work of all before it. The
+/// whole of it would take 12 times as much, but a search mostly ends early in its last length.
+const GROWTH: f64 = 2.0;
 
 /// Nearly every cube is solved with a phase 1 of at most this length.
 const USUAL_LENGTH: u8 = 11;
@@ -36,83 +45,96 @@ pub struct Goal {
     pub improve: Duration,
 }
 
-impl Goal {
-    fn is_demanding(self) -> bool {
-        self.max_moves < 20 || !self.improve.is_zero()
-    }
-}
-
 pub struct Solver {
     tables: Tables,
-    /// Those of `STAGES` that fit in the memory allowed.
-    stages: &'static [(Horizons, usize)],
+    /// The stage of `tables`, and then the later ones that fit in the memory allowed.
+    stages: &'static [Stage],
     goal: Goal,
     threads: usize,
-    /// The work so far, and that about to be done, counted in random cubes.
-    work: usize,
+    /// The cubes answered so far, and the number of random cubes that would have cost as much.
+    answered: usize,
+    work: f64,
 }
 
 impl Solver {
     pub fn new(settings: &Settings, goal: Goal) -> Result<Self, Failure> {
-        let fitting = STAGES.partition_point(|(stage, _)| stage.bytes() <= settings.table_bytes);
-        let (stages, smallest) = (&STAGES[..fitting], STAGES[0].0);
-        let &(largest, _) = stages.last().ok_or_else(|| too_small(smallest.bytes()))?;
-        let horizons = match settings.folder {
-            Some(_) => Horizons { endings: smallest.endings, ..largest },
-            None => smallest,
-        };
-        let tables = Tables::new(horizons, settings.folder.as_deref())?;
-        Ok(Self { tables, stages, goal, threads: settings.threads, work: 0 })
+        let fitting =
+            STAGES.partition_point(|stage| stage.horizons.bytes() <= settings.table_bytes);
+        if fitting == 0 {
+            return Err(too_small(STAGES[0].horizons.bytes()));
+        }
+        let first = if settings.folder.is_some() { fitting - 1 } else { 0 };
+        let tables = Tables::new(STAGES[first].horizons, settings.folder.as_deref())?;
+        let stages = &STAGES[first..fitting];
+        Ok(Self { tables, stages, goal, threads: settings.threads, answered: 0, work: 0.0 })
     }
 
-    /// Answers `cubes` in order. The threads share out the cubes for the usual lengths of
-    /// phase 1, and then work together on each cube that needs more.
-    pub fn solve(&mut self, cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
+    /// Answers `cubes` in order. It takes them in ever larger groups, and before each it builds
+    /// the tables that are worthwhile if the cubes to come are as hard as those so far.
+    pub fn solve(&mut self, mut cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
+        while !cubes.is_empty() {
+            self.expect(self.work / self.answered.max(1) as f64 * cubes.len() as f64)?;
+            let count = (3 * self.answered).max(2 * self.threads).min(cubes.len());
+            self.solve_group(&cubes[..count], answers)?;
+            cubes = &cubes[count..];
+        }
+        Ok(())
+    }
+
+    /// The threads share out the cubes for the usual lengths of phase 1, and then work together
+    /// on each cube that needs more.
+    fn solve_group(&mut self, cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
         let Goal { max_moves, improve } = self.goal;
-        let demanding = self.goal.is_demanding();
-        self.expect(cubes.len() * if demanding { DEMANDING_WORK } else { 1 })?;
+        let thorough = max_moves < 20 || !improve.is_zero();
         let mut searches: Vec<Search> =
-            cubes.iter().map(|cube| Search::new(cube, max_moves, demanding)).collect();
+            cubes.iter().map(|cube| Search::new(cube, max_moves, thorough)).collect();
         if improve.is_zero() && cubes.len() > 1 {
             parallel::for_each(self.threads, searches.iter_mut(), |search| {
                 while !search.is_over() && search.length <= USUAL_LENGTH {
                     search.deepen(&self.tables, 1);
                 }
             });
+            self.work += self.in_cubes(searches.iter().map(Search::lookups).sum());
         }
         for mut search in searches {
             if !improve.is_zero() {
                 search.improve_until = Some(Instant::now() + improve);
             }
-            while !search.is_over() {
-                answers.flush()?;
-                self.deepen(&mut search)?;
-            }
+            self.finish(&mut search, answers)?;
             match search.solution() {
                 Some(moves) => answers.solved(&moves)?,
                 None => answers.unsolved(&format!("none within --max-moves {max_moves}"))?,
             };
+            self.answered += 1;
         }
         Ok(())
     }
 
-    /// Searches the next length of phase 1, with the threads and the tables that it is worth.
-    fn deepen(&mut self, search: &mut Search) -> Result<(), Failure> {
-        match search.length.checked_sub(USUAL_LENGTH) {
-            None => search.deepen(&self.tables, 1),
-            Some(excess) => {
-                // The last usual length costs about as much as two cubes.
-                self.expect(2 * 12usize.pow(excess.min(4).into()))?;
-                search.deepen(&self.tables, self.threads);
-            }
+    /// Runs `search` to its end, each length with the threads and the tables that it is worth.
+    fn finish(&mut self, search: &mut Search, answers: &mut Answers) -> Result<(), Failure> {
+        let mut own_work = self.in_cubes(search.lookups());
+        while !search.is_over() {
+            answers.flush()?;
+            self.expect(GROWTH * own_work)?;
+            let threads = if search.length < USUAL_LENGTH { 1 } else { self.threads };
+            let earlier = search.lookups();
+            search.deepen(&self.tables, threads);
+            let work = self.in_cubes(search.lookups() - earlier);
+            own_work += work;
+            self.work += work;
         }
         Ok(())
     }
 
-    /// Extends the tables as far as all work, with this much more, pays for.
-    fn expect(&mut self, work: usize) -> Result<(), Failure> {
-        self.work = self.work.saturating_add(work);
-        let paid = self.stages.partition_point(|&(_, price)| price <= self.work);
-        self.tables.extend(self.stages[paid - 1].0)
+    /// The number of random cubes that take this many `lookups` with the present tables.
+    fn in_cubes(&self, lookups: u64) -> f64 {
+        lookups as f64 / self.stages[0].lookups_per_cube
+    }
+
+    /// Extends the tables as far as the work so far, with this much `more`, pays for.
+    fn expect(&mut self, more: f64) -> Result<(), Failure> {
+        let paid = self.stages[1..].partition_point(|stage| stage.price <= self.work + more);
+        self.stages = &self.stages[paid..];
+        self.tables.extend(self.stages[0].horizons)
     }
 }

@@ -60,23 +60,23 @@ impl Job for Walk<'_> {
     #[inline(always)]
     fn run<V: Lanes>(mut self) {
         let mut sieve = Sieve::new();
+        let mut first_phases = 0;
         while !self.search.is_over() {
-            let lookups = if self.phase2_nodes.is_empty() {
-                self.ask_phase1::<V>(&mut sieve);
-                let lookups = sieve.count();
-                if lookups == 0 {
-                    return;
-                }
-                self.follow_phase1::<V>(sieve.admitted());
-                self.end_phase1::<V>();
-                lookups
-            } else {
+            self.ask_phase1::<V>(&mut sieve);
+            if sieve.count() == 0 {
+                return;
+            }
+            self.search.count(sieve.count());
+            self.follow_phase1::<V>(sieve.admitted());
+            self.end_phase1::<V>();
+            first_phases += self.phase2_nodes.len();
+            // The second phases are all seen through, so that the shortest of them is kept.
+            while !self.phase2_nodes.is_empty() {
                 self.ask_phase2::<V>(&mut sieve);
-                let lookups = sieve.count();
+                self.search.count(sieve.count());
                 self.finish_phase2(sieve.admitted());
-                lookups
-            };
-            self.search.report(lookups as u64);
+            }
+            self.search.settle(first_phases);
         }
     }
 }
