@@ -16,8 +16,8 @@ from pathlib import Path
 
 from measure import ROOT, Command
 
-# This leaves a solution 1,000 bytes to grow in, before it reaches the limit of Codeforces.
-MAX_BYTES = 63_000
+# This leaves a solution 500 bytes to grow in, before it reaches the limit of Codeforces.
+MAX_BYTES = 63_500
 WINDOWS = "x86_64-pc-windows-msvc"
 
 

@@ -191,14 +191,8 @@ impl Solver {
 
     /// Searches the next length of one cube on all threads, unless the scout solves it first.
     fn deepen_together(&mut self, search: &mut Progress) -> Result<(), Failure> {
-        let Settings { threads, table_bytes, .. } = self.settings;
-        // Beside the largest databases the scout's tables hardly count, so allow 1% for them.
-        let room =
-            table_bytes.saturating_add(table_bytes / 100) - self.database.memory.len() as u64;
-        let is_paid = self.spent + search.nodes * GROWTH > SCOUT_PRICE;
-        if room < Scout::bytes() {
-            self.scout = None;
-        } else if self.scout.is_none() && is_paid {
+        let threads = self.settings.threads;
+        if self.scout.is_none() && self.should_build_scout(search.nodes * GROWTH) {
             self.scout = Some(Scout::new()?);
         }
         if let Some(scout) = &self.scout {
@@ -209,6 +203,16 @@ impl Solver {
             self.spent += search.deepen(&self.database, threads);
         }
         Ok(())
+    }
+
+    /// Whether there is room for the scout, and the search so far and the `expected` nodes pay for
+    /// it. Without a folder, the solver keeps to the memory of an online judge, which has no room.
+    fn should_build_scout(&self, expected: u64) -> bool {
+        // Beside the largest databases the scout's tables hardly count, so they may add 1%.
+        let needed = self.database.memory.len() as u64 + Scout::bytes();
+        needed - needed / 100 <= self.settings.table_bytes
+            && self.settings.folder.is_some()
+            && self.spent + expected > SCOUT_PRICE
     }
 
     /// Builds the largest database that the search so far and the `expected` nodes pay for.

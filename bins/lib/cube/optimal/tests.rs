@@ -150,3 +150,18 @@ fn lengths_stay_shortest_with_the_scout() {
     }
     assert!((1..60).contains(&scouted), "the scout solved {scouted} of 60");
 }
+
+#[test]
+fn the_scout_needs_stored_tables_and_room_and_a_long_search() {
+    let settings = Settings { threads: 1, folder: None, table_bytes: 200 << 20 };
+    let mut solver = Solver::new(settings).unwrap();
+    assert!(!solver.should_build_scout(u64::MAX));
+    solver.settings.folder = Some("tables".into());
+    assert!(solver.should_build_scout(u64::MAX) && !solver.should_build_scout(1000));
+
+    let needed = solver.database.memory.len() as u64 + Scout::bytes();
+    for (percent, fits) in [(100, true), (99, true), (98, false)] {
+        solver.settings.table_bytes = (needed * percent).div_ceil(100);
+        assert_eq!(solver.should_build_scout(u64::MAX), fits, "{percent}%");
+    }
+}

@@ -11,7 +11,8 @@ use crate::cube::pieces::Cube;
 #[derive(Clone, Copy)]
 pub struct Node {
     pub cube: Cube,
-    /// Five bits for each of the pre-moves and moves, the latest lowest. There is room for 25.
+    /// Five bits for each of the pre-moves and moves, the latest lowest. There is room for 25,
+    /// which is enough: a solution has at most 30, and the table of phase 2 gives the last 7.
     trail: u128,
     /// The cube's state, while it is in phase 1.
     pub state: State,
@@ -85,10 +86,11 @@ impl Node {
         Move((self.trail >> (5 * (self.length - 1 - earlier))) as u8 & 31)
     }
 
-    /// The solution of the view, given the `ending` that solves this node's position.
-    pub fn solution(&self, ending: &[Move]) -> Vec<Move> {
+    /// The solution of the view, given the `rest` of the moves, which solve this node's position.
+    pub fn solution(&self, rest: &[Move]) -> Vec<Move> {
+        assert!(self.length <= 25);
         let mut moves = Vec::from_iter((self.premoves..self.length).map(|step| self.step(step)));
-        moves.extend(ending);
+        moves.extend(rest);
         moves.extend((0..self.premoves).rev().map(|step| self.step(step)));
         moves
     }

@@ -48,23 +48,23 @@ impl Phase2 {
         self.key_under(cube, class, symmetries.trailing_zeros() as usize & 15)
     }
 
-    /// The fewest moves that solve `cube`, if they are fewer than the `filters`.
-    pub fn shortest_ending(&self, cube: Cube, filters: &[Filter]) -> Option<Vec<Move>> {
+    /// The fewest moves that solve `cube`, if one of the `filters` is for that distance.
+    pub fn solve(&self, cube: Cube, filters: &[Filter]) -> Option<Vec<Move>> {
         let key = self.key(cube);
         let admitting = filters.iter().rev().take_while(|filter| filter.admits(key)).count();
         (filters.len() - admitting..filters.len())
-            .find_map(|length| self.ending(cube, MOVES, &filters[..length]))
+            .find_map(|length| self.descend(cube, MOVES, &filters[..length]))
     }
 
-    /// As many moves as there are `filters` that solve `cube`, starting with one of `first`.
-    fn ending(&self, cube: Cube, first: MoveSet, filters: &[Filter]) -> Option<Vec<Move>> {
+    /// A solution of `cube` that starts with one of `first`, and has one move for each filter.
+    fn descend(&self, cube: Cube, first: MoveSet, filters: &[Filter]) -> Option<Vec<Move>> {
         let Some((filter, nearer)) = filters.split_last() else {
             return (cube == Cube::SOLVED).then(Vec::new);
         };
         for turn in MoveSet(first.0 & MOVES.0) {
             let next = cube.reorder(Cube::turns()[turn.index()]);
             if filter.admits(self.key(next)) {
-                if let Some(mut moves) = self.ending(next, MoveSet::after(turn), nearer) {
+                if let Some(mut moves) = self.descend(next, MoveSet::after(turn), nearer) {
                     moves.insert(0, turn);
                     return Some(moves);
                 }

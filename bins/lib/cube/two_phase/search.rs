@@ -24,15 +24,23 @@ use crate::cube::vector::dispatch;
 /// horizon. With fewer, most pre-moves would be made in vain.
 const SHORTEST_AFTER_PREMOVES: u8 = 7;
 
-/// Even with a solution in hand, phase 1 is searched this far for one of at most `SHORT` moves.
-const LOOK_ON_UNTIL: u8 = 9;
-const SHORT: u8 = 12;
+/// Other views and pre-moves are tried only while phase 2 has room for this many moves.
+const LEAST_ROOM_FOR_VIEWS: u8 = 4;
 
-/// That is nearly free, except close to the subgroup, where first phases abound. There it stops
-/// at this length, once a walk has met `CROWD` of them. So a cube this close to solved always gets
-/// a shortest solution.
-const LOOK_ON_IF_CROWDED: u8 = 7;
+/// A search that is not thorough allows phase 2 as many moves as make `USUAL_TOTAL`, but within
+/// these bounds. Beyond that, another first phase is cheaper than a longer second one.
+const USUAL_TOTAL: u8 = 20;
+const PHASE2_ALLOWANCE: [u8; 2] = [11, 14];
+
+/// A cube that is close to solved should not get a long answer. So a search that has a solution
+/// *looks on* for one of at most `SHORT` moves, until phase 1 is longer than `LOOK_ON_UNTIL`.
+const SHORT: u8 = 12;
+const LOOK_ON_UNTIL: u8 = 9;
+
+/// Looking on is nearly free, except close to the subgroup, where first phases abound. A length
+/// with more than `CROWD` of them is *crowded*, and is finished only up to `LOOK_ON_IF_CROWDED`.
 const CROWD: usize = 1000;
+const LOOK_ON_IF_CROWDED: u8 = 7;
 
 pub struct Search {
     views: Vec<View>,
@@ -94,9 +102,9 @@ impl Search {
 
     /// The nodes that this length starts from. With `split`, each has only one first move.
     pub fn roots(&self, tables: &Tables, split: bool) -> Vec<Node> {
-        // One view without pre-moves meets every solution. The others are a better bet only
-        // while phase 2 still has room.
-        let (views, most_premoves) = if self.length + 4 < self.ceiling.load(Relaxed) {
+        // One view without pre-moves meets every solution. The others only find one sooner.
+        let has_room = self.length + LEAST_ROOM_FOR_VIEWS < self.ceiling.load(Relaxed);
+        let (views, most_premoves) = if has_room {
             let shortest = SHORTEST_AFTER_PREMOVES.max(tables.phase1_endgame.horizon());
             (&self.views[..], self.length.saturating_sub(shortest))
         } else {
@@ -127,14 +135,14 @@ impl Search {
         if self.thorough {
             return ceiling;
         }
-        // Within twenty moves solutions abound, and another phase 1 is cheaper than a long phase 2.
-        let worthwhile = 20u8.saturating_sub(self.length).clamp(11, 14);
-        ceiling.min(self.length + worthwhile + 1)
+        let [least, most] = PHASE2_ALLOWANCE;
+        let allowance = USUAL_TOTAL.saturating_sub(self.length).clamp(least, most);
+        ceiling.min(self.length + allowance + 1)
     }
 
-    /// Keeps the solution through `node`, if it is the shortest yet. `ending` solves the node.
-    pub fn record(&self, node: &Node, ending: &[Move]) {
-        let moves = self.views[node.view as usize].restore(&node.solution(ending));
+    /// Keeps the solution through `node`, if it is the shortest yet. The `rest` solves the node.
+    pub fn record(&self, node: &Node, rest: &[Move]) {
+        let moves = self.views[node.view as usize].restore(&node.solution(rest));
         let length = moves.len() as u8;
         let mut best = lock(&self.best);
         if self.ceiling.fetch_min(length, Relaxed) > length {
@@ -142,10 +150,14 @@ impl Search {
         }
     }
 
-    /// Counts more `lookups`, and gives up if they are too many.
-    pub fn count(&self, lookups: usize) {
+    /// Counts more `lookups`. The search gives up if they are too many, and settles if its time for
+    /// improving has run out.
+    pub fn spend(&self, lookups: usize) {
         if self.lookups.fetch_add(lookups as u64, Relaxed) > self.most_lookups {
             self.ceiling.store(0, Relaxed);
+        }
+        if self.improve_until.is_some() {
+            self.settle(0);
         }
     }
 

@@ -33,6 +33,9 @@ const STAGES: [Stage; 6] = [
 /// whole of it would take 12 times as much, but a search mostly ends early in its last length.
 const GROWTH: f64 = 2.0;
 
+/// For a demanding goal, even the first cube is expected to take the work of this many.
+const DEMANDING_WORK: f64 = 20.0;
+
 /// Nearly every cube is solved with a phase 1 of at most this length.
 const USUAL_LENGTH: u8 = 11;
 
@@ -43,6 +46,13 @@ pub struct Goal {
     pub max_moves: u8,
     /// The time to spend on each cube looking for shorter solutions.
     pub improve: Duration,
+}
+
+impl Goal {
+    /// Whether the search must miss no solution.
+    fn is_demanding(self) -> bool {
+        self.max_moves < 20 || !self.improve.is_zero()
+    }
 }
 
 pub struct Solver {
@@ -72,8 +82,11 @@ impl Solver {
     /// Answers `cubes` in order. It takes them in ever larger groups, and before each it builds
     /// the tables that are worthwhile if the cubes to come are as hard as those so far.
     pub fn solve(&mut self, mut cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
+        if self.goal.is_demanding() {
+            self.prepare_for(DEMANDING_WORK)?;
+        }
         while !cubes.is_empty() {
-            self.expect(self.work / self.answered.max(1) as f64 * cubes.len() as f64)?;
+            self.prepare_for(self.work / self.answered.max(1) as f64 * cubes.len() as f64)?;
             let count = (3 * self.answered).max(2 * self.threads).min(cubes.len());
             self.solve_group(&cubes[..count], answers)?;
             cubes = &cubes[count..];
@@ -85,7 +98,7 @@ impl Solver {
     /// on each cube that needs more.
     fn solve_group(&mut self, cubes: &[Cube], answers: &mut Answers) -> Result<(), Failure> {
         let Goal { max_moves, improve } = self.goal;
-        let thorough = max_moves < 20 || !improve.is_zero();
+        let thorough = self.goal.is_demanding();
         let mut searches: Vec<Search> =
             cubes.iter().map(|cube| Search::new(cube, max_moves, thorough)).collect();
         if improve.is_zero() && cubes.len() > 1 {
@@ -115,7 +128,7 @@ impl Solver {
         let mut own_work = self.in_cubes(search.lookups());
         while !search.is_over() {
             answers.flush()?;
-            self.expect(GROWTH * own_work)?;
+            self.prepare_for(GROWTH * own_work)?;
             let threads = if search.length < USUAL_LENGTH { 1 } else { self.threads };
             let earlier = search.lookups();
             search.deepen(&self.tables, threads);
@@ -132,7 +145,7 @@ impl Solver {
     }
 
     /// Extends the tables as far as the work so far, with this much `more`, pays for.
-    fn expect(&mut self, more: f64) -> Result<(), Failure> {
+    fn prepare_for(&mut self, more: f64) -> Result<(), Failure> {
         let paid = self.stages[1..].partition_point(|stage| stage.price <= self.work + more);
         self.stages = &self.stages[paid..];
         self.tables.extend(self.stages[0].horizons)

@@ -11,7 +11,8 @@ use super::tables::{Horizons, Tables};
 use super::walk::Walk;
 use crate::cube::bidirectional;
 use crate::cube::coordinates::{flip, slice_slots, twist};
-use crate::cube::moves::{undo, Move, MoveSet};
+use crate::cube::moves::{simplify, undo, Move, MoveSet};
+use crate::cube::notation::scramble;
 use crate::cube::pieces::Cube;
 use crate::cube::tests::{cube, random_moves};
 use crate::cube::vector::Job;
@@ -99,9 +100,9 @@ fn phase_2_filters_admit_the_states_within_their_distance() {
     assert_filters_match(&table, &keys);
     assert_eq!(count_keys(&phase, 7), Phase2::COUNTS[..=7]);
     for &(cube, distance) in states.iter().step_by(50) {
-        let ending = phase.shortest_ending(cube, &table.filters()).unwrap();
-        assert_eq!((cube.after(&ending), ending.len()), (Cube::SOLVED, distance.into()));
-        assert_eq!(phase.shortest_ending(cube, &table.filters()[..distance.into()]), None);
+        let moves = phase.solve(cube, &table.filters()).unwrap();
+        assert_eq!((cube.after(&moves), moves.len()), (Cube::SOLVED, distance.into()));
+        assert_eq!(phase.solve(cube, &table.filters()[..distance.into()]), None);
     }
 }
 
@@ -169,6 +170,40 @@ fn a_thorough_search_misses_no_solution_with_any_tables() {
 }
 
 #[test]
+fn premoves_find_a_run_within_the_subgroup_in_the_middle_of_a_solution() {
+    let tables = Tables::new(Horizons::new(6, 7, 4), None).unwrap();
+    for (seed, premoves) in (0..).zip(["R", "F'", "L' U", "B R2", "R' D2 F"].repeat(6)) {
+        let rng = &mut Rng::new(seed);
+        let premoves = scramble(premoves).unwrap();
+        // Phase 1 is canonical, and its last move leaves the subgroup.
+        let phase1 = std::iter::repeat_with(|| simplify(random_moves(rng, 7)))
+            .find(|moves| moves.len() == 7 && LEAVING.contains(moves[6]))
+            .unwrap();
+        let solving = Cube::SOLVED.after(&phase1) * in_subgroup(rng, 6);
+        let cube = solving.after(&premoves).inverse();
+        // Without pre-moves, phase 1 would have to take in the six moves as well.
+        let length = 7 + premoves.len() as u8;
+        let mut search = Search::new(&cube, length + 6, true);
+        while search.solution().is_none() && search.length <= length {
+            search.deepen(&tables, 1 + seed as usize % 2);
+        }
+        let solution = search.solution().unwrap_or_else(|| panic!("seed {seed}"));
+        assert_eq!(cube.after(&solution), Cube::SOLVED, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_generous_limit_does_not_lengthen_phase_2() {
+    let tables = Tables::new(Horizons::new(6, 7, 4), None).unwrap();
+    for seed in 0..10 {
+        let cube = in_subgroup(&mut Rng::new(seed), 13);
+        let mut search = Search::new(&cube, 30, true);
+        search.improve_until = Some(Instant::now());
+        assert!(length_found(search, cube, &tables, 1).unwrap() <= 13, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_search_gives_up_after_its_lookups() {
     let tables = Tables::new(Horizons::new(6, 7, 4), None).unwrap();
     // The superflip needs 20 moves, and ruling out 19 would take hours.
@@ -191,5 +226,6 @@ fn vector_and_portable_paths_agree() {
             portable.length += 1;
             assert_eq!(vector.solution(), portable.solution(), "seed {seed}");
         }
+        assert_eq!(cube.after(&portable.solution().unwrap()), Cube::SOLVED, "seed {seed}");
     }
 }

@@ -17,8 +17,14 @@ use crate::cube::moves::{Move, MoveSet};
 use crate::cube::pieces::Cube;
 use crate::cube::vector::{Job, Lanes};
 
+/// The moves that phase 2 is allowed at its first try.
+const FIRST_ALLOWANCE: u8 = 11;
+
 /// A batch ends when the sieve could not take the questions about one more node.
 const FULL: usize = CAPACITY - 18;
+
+// A label has one byte for a place in the batch, and each node there has a question.
+const _: () = assert!(CAPACITY <= 256);
 
 /// In a label, this stands for a node itself, and not for one of its children.
 const ITSELF: Move = Move(u8::MAX);
@@ -66,16 +72,11 @@ impl Job for Walk<'_> {
             if sieve.count() == 0 {
                 return;
             }
-            self.search.count(sieve.count());
+            self.search.spend(sieve.count());
             self.follow_phase1::<V>(sieve.admitted());
             self.end_phase1::<V>();
             first_phases += self.phase2_nodes.len();
-            // The second phases are all seen through, so that the shortest of them is kept.
-            while !self.phase2_nodes.is_empty() {
-                self.ask_phase2::<V>(&mut sieve);
-                self.search.count(sieve.count());
-                self.finish_phase2(sieve.admitted());
-            }
+            self.search_phase2::<V>(&mut sieve);
             self.search.settle(first_phases);
         }
     }
@@ -210,17 +211,40 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Expands nodes of phase 2 until the empty `sieve` is full of questions, or none is left.
-    /// A node's children matter only if it has room for a longer ending than the table knows of.
+    /// Finds the shortest solution that is wanted through any of the `phase2_nodes`.
+    ///
+    /// Given many moves, a depth-first search would waste most of them, and then shorten its
+    /// solution only slowly. So it is allowed more than `FIRST_ALLOWANCE` only one at a time.
     #[inline(always)]
-    fn ask_phase2<V: Lanes>(&mut self, sieve: &mut Sieve<'a>) {
+    fn search_phase2<V: Lanes>(&mut self, sieve: &mut Sieve<'a>) {
+        let mut ceiling = self.search.length + FIRST_ALLOWANCE;
+        let may_repeat = ceiling + 1 < self.search.phase2_ceiling();
+        let starts = if may_repeat { self.phase2_nodes.clone() } else { Vec::new() };
+        while !self.phase2_nodes.is_empty() {
+            ceiling += 1;
+            while !self.phase2_nodes.is_empty() {
+                self.ask_phase2::<V>(sieve, ceiling.min(self.search.phase2_ceiling()));
+                self.search.spend(sieve.count());
+                self.finish_phase2(sieve.admitted());
+            }
+            if ceiling < self.search.phase2_ceiling() {
+                self.phase2_nodes.extend(&starts);
+            }
+        }
+    }
+
+    /// Expands nodes of phase 2 until the empty `sieve` is full of questions, or none is left.
+    /// Solutions must be shorter than `ceiling`. A node's children matter only if that leaves it
+    /// more moves than the table reaches.
+    #[inline(always)]
+    fn ask_phase2<V: Lanes>(&mut self, sieve: &mut Sieve<'a>, ceiling: u8) {
         self.batch.clear();
-        let (ceiling, known) = (self.search.phase2_ceiling(), self.phase2_filters.len());
+        let known = self.phase2_filters.len();
         while sieve.count() <= FULL {
             let Some(node) = self.phase2_nodes.pop() else {
                 break;
             };
-            // An ending is wanted if it has fewer moves than this.
+            // The node is of use only if fewer moves than this solve it.
             let room = usize::from(ceiling.saturating_sub(node.length));
             if room == 0 || (room <= known && !node.is_start) {
                 continue;
@@ -252,8 +276,8 @@ impl<'a> Walk<'a> {
             };
             let room = usize::from(self.search.phase2_ceiling().saturating_sub(node.length));
             let filters = &self.phase2_filters[..room.min(self.phase2_filters.len())];
-            if let Some(ending) = self.phase2.shortest_ending(node.cube, filters) {
-                self.search.record(&node, &ending);
+            if let Some(rest) = self.phase2.solve(node.cube, filters) {
+                self.search.record(&node, &rest);
             }
         }
     }

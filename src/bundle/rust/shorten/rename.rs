@@ -40,10 +40,7 @@ pub fn shorten_names(
         }
     }
     for capture in &uses.captures {
-        let word = &tokens.text[capture.clone()];
-        if declarations.has(word)
-            && let Some(places) = occurrences.get_mut(word)
-        {
+        if let Some(places) = occurrences.get_mut(&tokens.text[capture.clone()]) {
             places.push(capture.clone());
         }
     }
@@ -135,6 +132,10 @@ mod tests {
                 "fn f(a: u8, b: W) { print!(\"row {a:>3} {} {MAX}\"); write!(b, \"{a}\") }",
             ),
             (
+                "use x::*; const ONE: u8 = 1; fn f() { print!(\"{A}\") }",
+                "use x::*; const B: u8 = 1; fn f() { print!(\"{A}\") }",
+            ),
+            (
                 "#[derive(Debug)] struct Point { row: u8 } fn f() { panic!(\"{:?}\", 1) }",
                 "#[derive(Debug)] struct A { a: u8 } fn f() { panic!(\"{:?}\", 1) }",
             ),
@@ -155,6 +156,7 @@ mod tests {
             "fn f(width: u8) { print!(\"{:width$}\", 1) }",
             "fn f(text: u8) { print!(\"{{text}} {text}\") }",
             "fn f(text: u8) { print!(\"{}\", \"{text}\") }",
+            "use x::*; mod m { const TAU: u8 = 6; } fn f() { print!(\"{TAU}\") }",
             "fn f(text: u8) { log!(print!(\"{text}\")) }",
             "macro_rules! print { ($t:tt) => {} } fn f(text: u8) { print!(\"{text}\") }",
             "fn f(name: u8) { stringify!(name); }",

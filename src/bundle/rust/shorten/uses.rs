@@ -37,7 +37,7 @@ pub enum Use {
 pub struct Uses {
     /// What each token is. A token that is no word is [`Use::Unrelated`].
     pub by_token: Vec<Use>,
-    /// The bytes of the names in format strings, which are replaced if their name is.
+    /// The bytes of the variables in format strings, which are replaced if their name is.
     pub captures: Vec<Range<usize>>,
     /// The names that have to stay.
     pub pinned: HashSet<String>,
@@ -67,7 +67,15 @@ impl Uses {
         let mut captures = Vec::new();
         for index in tokens.indices() {
             if let Some(names) = captures_by_token.remove(&index) {
-                captures.extend(names);
+                for bytes in names {
+                    // Any other name may come from outside, through a `*`.
+                    let name = &tokens.text[bytes.clone()];
+                    if declarations.values.contains(name) {
+                        captures.push(bytes);
+                    } else {
+                        pinned.insert(name);
+                    }
+                }
             } else if by_token[index] == Use::Pinned {
                 pinned.insert(tokens.name(index));
             } else if tokens.is(index, Kind::Literal) && tokens.is_in_macro(index) {

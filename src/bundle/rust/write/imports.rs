@@ -1,5 +1,6 @@
 //! Joins `use` items that follow each other into one, which spells each shared prefix once.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::bundle::rust::syntax::{Kind, Tokens, UseTree};
@@ -37,7 +38,7 @@ pub fn join_imports(tokens: &Tokens, range: Range<usize>) -> Option<JoinedImport
 /// One tree that imports the same as all of `trees`.
 fn join_trees(tokens: &Tokens, mut trees: Vec<Range<usize>>) -> String {
     let mut branches = Vec::new();
-    let mut by_prefix: Vec<(&str, Vec<Range<usize>>)> = Vec::new();
+    let mut by_prefix: BTreeMap<&str, Vec<Range<usize>>> = BTreeMap::new();
     trees.reverse();
     while let Some(tree) = trees.pop() {
         let first = tokens.at(tree.start);
@@ -45,10 +46,8 @@ fn join_trees(tokens: &Tokens, mut trees: Vec<Range<usize>>) -> String {
             trees.extend(tokens.arguments(tree.start).into_iter().rev());
         } else if tokens.at(tree.start + 1) != "::" {
             branches.push(spell(tokens, tree));
-        } else if let Some((_, rests)) = by_prefix.iter_mut().find(|(prefix, _)| *prefix == first) {
-            rests.push(tree.start + 2..tree.end);
         } else {
-            by_prefix.push((first, Vec::from_iter(Some(tree.start + 2..tree.end))));
+            by_prefix.entry(first).or_default().push(tree.start + 2..tree.end);
         }
     }
     for (prefix, rests) in by_prefix {
