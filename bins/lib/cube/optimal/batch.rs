@@ -24,7 +24,11 @@ const PARENTS: usize = 256;
 
 /// Each stage of finding an entry is done for this many children in a row. The stages are long
 /// chains of dependent loads, and short loops let the processor overlap them.
-const BURST: usize = 32;
+const BURST: usize = 16;
+
+/// Prefetching after each burst overlaps the wait with the next one. But in a database of more
+/// than this size, a prefetch also waits for the page tables, so all are best made together.
+const HUGE_BYTES: usize = 1 << 30;
 
 /// The turns of U and D, as the bits of a `MoveSet`. Each later axis has the next three bits.
 const MOVES_OF_UD: u32 = 0o007_007;
@@ -191,7 +195,7 @@ impl<'a> Batch<'a> {
     /// Finds and prefetches each child's entry for this `probe`.
     #[inline(always)]
     fn find_entries<V: Lanes>(&mut self, probe: usize) {
-        let indexer = &self.database.indexer;
+        let (indexer, bytes) = (&self.database.indexer, &*self.database.memory);
         let (parents, turns) = (&self.parents[..], &self.views.turns);
         let mut cubes = [V::load(&Cube::SOLVED); BURST];
         self.entries.resize(self.children.len(), 0);
@@ -216,10 +220,12 @@ impl<'a> Batch<'a> {
             for (entry, &cube) in entries.iter_mut().zip(&cubes) {
                 *entry = indexer.index(cube, *entry);
             }
+            if bytes.len() <= HUGE_BYTES {
+                entries.iter().for_each(|entry| prefetch(bytes, entry / 4));
+            }
         }
-        let bytes = &*self.database.memory;
-        for entry in &self.entries {
-            prefetch(bytes, entry / 4);
+        if bytes.len() > HUGE_BYTES {
+            self.entries.iter().for_each(|entry| prefetch(bytes, entry / 4));
         }
     }
 
