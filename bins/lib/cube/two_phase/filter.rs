@@ -14,7 +14,7 @@ pub struct Layout {
 impl Layout {
     /// A filter of up to about this many `bits`, for keys that are below `limit`.
     pub fn new(bits: usize, limit: u64) -> Self {
-        // The smallest filters are the most used, so 4 KiB are well spent on making them exact.
+        // The smallest filters are the most used, so each gets 4 KiB, and hardly ever errs.
         let bits = limit.min(bits.max(1 << 15) as u64);
         Self { words: bits.div_ceil(64) as usize, is_exact: bits == limit }
     }

@@ -87,11 +87,18 @@ impl Solver {
         }
         while !cubes.is_empty() {
             self.prepare_for(self.work / self.answered.max(1) as f64 * cubes.len() as f64)?;
-            let count = (3 * self.answered).max(2 * self.threads).min(cubes.len());
+            let count = self.group_size().min(cubes.len());
             self.solve_group(&cubes[..count], answers)?;
             cubes = &cubes[count..];
         }
         Ok(())
+    }
+
+    /// The number of cubes to solve before the tables are chosen again. Hard cubes may follow easy
+    /// ones, so it is never many more than would pay for the next stage.
+    fn group_size(&self) -> usize {
+        let most = self.stages.get(1).map_or(usize::MAX, |next| 2 * next.price as usize);
+        most.min(3 * self.answered).max(2 * self.threads)
     }
 
     /// The threads share out the cubes for the usual lengths of phase 1, and then work together
@@ -149,5 +156,20 @@ impl Solver {
         let paid = self.stages[1..].partition_point(|stage| stage.price <= self.work + more);
         self.stages = &self.stages[paid..];
         self.tables.extend(self.stages[0].horizons)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_easy_cubes_do_not_commit_a_large_group_to_the_smallest_tables() {
+        let settings = Settings { threads: 1, folder: None, table_bytes: 200 << 20 };
+        let goal = Goal { max_moves: 20, improve: Duration::ZERO };
+        let mut solver = Solver::new(&settings, goal).unwrap();
+        assert_eq!(solver.group_size(), 2);
+        solver.answered = 10_000;
+        assert_eq!(solver.group_size(), 12);
     }
 }
