@@ -9,7 +9,7 @@ pub struct Symmetry {
     pub faces: FaceMap,
     mirrored: bool,
     /// Where each slot goes, and on which side its reference sticker lands.
-    pub destinations: [(usize, u8); 24],
+    destinations: [(usize, u8); 24],
 }
 
 impl Symmetry {
@@ -57,6 +57,15 @@ impl Symmetry {
             }
         }
         image
+    }
+
+    /// The order that moves each slot's contents to its destination, with no piece turned.
+    pub fn slot_order(&self) -> Cube {
+        let mut order = Cube::SOLVED;
+        for slot in EDGES.chain(CORNERS) {
+            order.set(self.destinations[slot].0, slot, 0);
+        }
+        order
     }
 
     /// The images of `cube` under the upright symmetries.

@@ -71,7 +71,7 @@ pub struct Indexer {
     twists: Vec<(u16, u16)>,
     /// `offset << 4 | symmetry` by layer number. Twists share the blocks, to stay in cache.
     row_offsets: Vec<u16>,
-    /// What each symmetry does to the edge slots.
+    /// What each symmetry does to the slots.
     slot_orders: [Cube; 16],
     /// For each set of slice slots: its number, and the flips that a quarter rotation toggles.
     slices: Box<[(u16, u16); 4096]>,
@@ -95,7 +95,7 @@ impl Indexer {
             layer_numbers,
             twists: Vec::new(),
             row_offsets: Vec::new(),
-            slot_orders: [Cube::SOLVED; 16],
+            slot_orders: std::array::from_fn(|number| Symmetry::all()[number].slot_order()),
             slices: Box::new([(0, 0); 4096]),
             sortings: Box::new([Cube::SOLVED; 512]),
             flip_shift: if shape.flip_bits == 4 { 8 } else { 0 },
@@ -127,9 +127,6 @@ impl Indexer {
     }
 
     fn number_columns(&mut self) {
-        for (order, symmetry) in self.slot_orders.iter_mut().zip(Symmetry::all()) {
-            EDGES.for_each(|slot| order.set(symmetry.destinations[slot].0, slot, 0));
-        }
         for (number, slots) in choices_of_four(12).into_iter().enumerate() {
             let sorting = with_last_four(EDGES, slots).inverse();
             // A quarter rotation flips the edges that are in the slice or belong there, not both.

@@ -24,7 +24,6 @@ pub struct Node {
     pub view: u8,
     /// The number of pre-moves, made or not.
     premoves: u8,
-    pub premoves_left: u8,
     /// Whether a phase starts here, and no filter has yet been asked about the node. Any other
     /// node is asked about as the child of its parent.
     pub is_start: bool,
@@ -34,17 +33,12 @@ impl Node {
     /// A node that is to make this many `premoves` before its moves, and to begin with `first`.
     pub fn root(view: u8, cube: Cube, state: State, premoves: u8, first: MoveSet) -> Self {
         let moves = if premoves == 1 { MoveSet(first.0 & LEAVING.0) } else { first };
-        Self {
-            cube,
-            trail: 0,
-            state,
-            moves,
-            length: 0,
-            view,
-            premoves,
-            premoves_left: premoves,
-            is_start: true,
-        }
+        Self { cube, trail: 0, state, moves, length: 0, view, premoves, is_start: true }
+    }
+
+    /// The pre-moves that are still to be made. They come before all the moves.
+    pub fn premoves_left(&self) -> u8 {
+        self.premoves.saturating_sub(self.length)
     }
 
     /// The child by `turn`, whose position is `cube`. Its `state` is left as it was.
@@ -59,8 +53,7 @@ impl Node {
         let mut child = self.with_move(turn, cube);
         child.state = state;
         child.is_start = true;
-        child.premoves_left -= 1;
-        match child.premoves_left {
+        match child.premoves_left() {
             0 => child.moves = MoveSet::ALL,
             1 => child.moves.0 &= LEAVING.0,
             _ => {}

@@ -5,7 +5,7 @@
 use super::endgame::Phase;
 use super::filter::Filter;
 use crate::cube::moves::{Move, MoveSet};
-use crate::cube::pieces::{Cube, CORNERS, EDGES};
+use crate::cube::pieces::{Cube, CORNERS};
 use crate::cube::symmetry::{members_of, Classes, Symmetry};
 use crate::cube::table::memory::word;
 use crate::cube::vector::{dispatch, Job, Lanes};
@@ -31,8 +31,10 @@ pub struct Phase2 {
 impl Phase2 {
     pub fn new() -> Self {
         let ranks = Ranks::new();
-        let conjugators: [_; 16] =
-            std::array::from_fn(|symmetry| conjugator(&Symmetry::all()[symmetry]));
+        let conjugators: [_; 16] = std::array::from_fn(|number| {
+            let order = Symmetry::all()[number].slot_order();
+            [order.inverse(), order]
+        });
         let corner_classes = Classes::new(CORNER_PERMUTATIONS, |rank| {
             let cube = with_corner_rank(rank);
             std::array::from_fn(|by| ranks.of_corners(&conjugate(cube, &conjugators[by])))
@@ -138,15 +140,6 @@ impl Job for Neighbours<'_> {
             }
         }
     }
-}
-
-/// The permutation of the slots that undoes `symmetry`, and then the one that does it.
-fn conjugator(symmetry: &Symmetry) -> [Cube; 2] {
-    let mut order = Cube::SOLVED;
-    for slot in EDGES.chain(CORNERS) {
-        order.set(symmetry.destinations[slot].0, slot, 0);
-    }
-    [order.inverse(), order]
 }
 
 /// As `Symmetry::apply`, but faster, and only for a cube in the subgroup.

@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
                 break;
             };
             let (place, left) = (self.batch.len(), usize::from(self.search.length - node.length));
-            if node.premoves_left > 0 {
+            if node.premoves_left() > 0 {
                 for turn in node.moves {
                     let cube = self.turn::<V>(turn).then(V::load(&node.cube));
                     let child = node.with_premove(turn, cube.store(), self.phase1.state(cube));
